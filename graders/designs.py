@@ -18,3 +18,18 @@ def random_signs(rng: np.random.Generator, shape: int | tuple[int, ...]) -> np.n
 def midpoints(count: int, low: float = 0.0, high: float = 1.0) -> np.ndarray:
     """The centres of `count` equal cells of [low, high]."""
     return low + (high - low) * (np.arange(count) + 0.5) / count
+
+
+def cone_design(rng: np.random.Generator, n: int, d: int) -> tuple[np.ndarray, np.ndarray]:
+    """n points of the unit ball, and the cone ‖x‖ at each: a function that is Lipschitz at the origin and no smoother.
+
+    Each of n shells of equal volume holds one point, so a smoother's bias at the origin does not vary between draws.
+    """
+    radii = rng.permutation(midpoints(n)) ** (1 / d)
+    directions = rng.normal(size=(n, d))
+    return directions * (radii / np.linalg.norm(directions, axis=1))[:, None], radii
+
+
+def jittered_grid(rng: np.random.Generator, count: int, low: float = 0.0, high: float = 1.0) -> np.ndarray:
+    """Random points of [low, high] in random order, neither crowded nor sparse: one mid-way along each equal cell."""
+    return rng.permutation(midpoints(count, low, high)) + rng.uniform(-0.25, 0.25, count) * (high - low) / count
