@@ -83,7 +83,7 @@ def test_fit_rate_noisy(student, reference, rng):
     """The fitted rate is the least-squares slope through noisy errors."""
     for count in (4, 7, 15):
         ns = rng.choice(np.arange(3, 90), count, replace=False) ** 2
-        ns[-1] = ns[0]
+        ns[2] = ns[1]
         errors = 5 * ns ** rng.uniform(-1, -0.4) * rng.lognormal(0, 0.3, count)
         assert_close(student.fit_rate(ns, errors), reference.fit_rate(ns, errors), atol=1e-6)
 

@@ -75,7 +75,7 @@ def test_mse_rate(student, reference, rng, beta):
     bandwidths = {n: as_number(student.derivative_bandwidth(n, beta), "the bandwidth") for n in SAMPLE_SIZES}
     kernel = student.derivative_kernel.bind(..., beta)
     # Stretching the density with the bandwidth cancels the student's constant, and keeps each window inside it.
-    half_width = 5 * bandwidths[SAMPLE_SIZES[0]]
+    half_width = 6 * bandwidths[SAMPLE_SIZES[0]]
 
     def squared_errors(n, replicates):
         samples = cusp_samples(rng, beta, half_width, (replicates, n))
@@ -128,4 +128,4 @@ def test_logistic_rate(student, rng):
         fits = student.logistic_mle.map([(X, logistic_labels(rng, X, theta)) for X in designs])
         return [np.sum((as_array(fit, theta.shape) - theta) ** 2) for fit in fits]
 
-    assert_rate(squared_errors, (100, 450, 2000), -0.5, replicates=24, root=True, label="RMSE")
+    assert_rate(squared_errors, (100, 450, 2000), -0.5, replicates=32, root=True, label="RMSE")
