@@ -11,7 +11,7 @@ SOLVER_ACCURACY = 1e-3  # what the starter asks of every function that may be so
 def skewed_values(rng: np.random.Generator, n: int) -> np.ndarray:
     """Shuffled values at least 0.05 apart, whose gaps widen to the right, so that mean and median differ."""
     gaps = 0.05 + rng.uniform(0.5, 1, n) * np.linspace(0, 1, n) ** 2 * 20 / n
-    return rng.permutation(np.cumsum(gaps)) - rng.uniform(0.5, 1.5)
+    return rng.permutation(np.cumsum(gaps)) + rng.uniform(1, 2)
 
 
 def misspecified_regression(rng: np.random.Generator, n: int, d: int) -> tuple[np.ndarray, np.ndarray]:

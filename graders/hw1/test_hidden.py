@@ -54,7 +54,7 @@ def test_best_constant_squared(student, reference, rng):
 @pytest.mark.hint("At a minimiser, at most half the data lie on either side. y is not sorted, and alpha plays no part.")
 def test_best_constant_absolute(student, rng):
     """The best constant for the absolute loss is right on other samples."""
-    for y in (skewed_values(rng, 21) + 20, skewed_values(rng, 8), np.repeat(skewed_values(rng, 5), [1, 3, 1, 2, 2])):
+    for y in (skewed_values(rng, 21) - 20, skewed_values(rng, 8), np.repeat(skewed_values(rng, 5), [1, 3, 1, 2, 2])):
         assert_minimises_pinball(student.best_constant(y, "absolute"), y, 0.5)
         assert_minimises_pinball(student.best_constant(y, "absolute", 0.15), y, 0.5)
 
@@ -71,7 +71,7 @@ def test_best_constant_pinball(student, rng):
         assert_minimises_pinball(student.best_constant(y, "pinball", alpha), y, alpha)
     tied = rng.permutation(np.repeat(skewed_values(rng, 5), [6, 1, 1, 2, 1]))
     assert_minimises_pinball(student.best_constant(tied, "pinball", 0.4), tied, 0.4)
-    y = skewed_values(rng, 15)
+    y = -skewed_values(rng, 15)
     assert_minimises_pinball(student.best_constant(y, "pinball"), y, 0.5)
 
 

@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from graders.designs import midpoints, random_signs, uniform_ball
+from graders.designs import cone_design, midpoints, random_signs
 from slopegrade import as_array, as_number, assert_close, assert_rate
 
 
@@ -58,16 +58,15 @@ def assert_interpolation_rate(student, rng: np.random.Generator, d: int, gamma: 
     """Measure the risk at the tip of a cone, where squared bias and variance both have the Lipschitz rate."""
 
     def squared_errors(n, replicates):
-        designs = uniform_ball(rng, (replicates, n, d))
-        responses = 3 * np.linalg.norm(designs, axis=2) + random_signs(rng, (replicates, n))
-        calls = [(X, y, np.zeros((1, d)), ks[n], gamma) for X, y in zip(designs, responses, strict=True)]
+        designs = [cone_design(rng, n, d) for _ in range(replicates)]
+        calls = [(X, 6 * cone + random_signs(rng, n), np.zeros((1, d)), ks[n], gamma) for X, cone in designs]
         answers = student.interpolating_knn.map(calls)
         return [as_array(answer, (1,), what="the result of interpolating_knn")[0] ** 2 for answer in answers]
 
-    assert_rate(squared_errors, list(ks), -2 / (2 + d), replicates=128, label="risk")
+    assert_rate(squared_errors, list(ks), -2 / (2 + d), replicates=80, label="risk")
 
 
-def assert_kernel_ridge_rate(student, rng: np.random.Generator, decay: float, exponent: float) -> None:
+def assert_kernel_ridge_rate(student, rng: np.random.Generator, decay: float, exponent: float, replicates: int) -> None:
     """Regress on [0, 1] with a kernel of known spectrum, and a truth that only just belongs to its space."""
     ns = (8, 32, 128)
     answers = student.kernel_ridge_penalty.map([(n, decay) for n in ns])
@@ -80,34 +79,33 @@ def assert_kernel_ridge_rate(student, rng: np.random.Generator, decay: float, ex
     def eigenfunctions(count):
         return np.sqrt(2) * np.sin(np.pi * np.outer(midpoints(count), frequencies))
 
-    def risks(n, replicates):
+    def risks(n, count):
         design, queries = eigenfunctions(n), eigenfunctions(24)
         K, Kq = (design * eigenvalues) @ design.T, (queries * eigenvalues) @ design.T
-        responses = design @ coefficients + random_signs(rng, (replicates, n))
+        responses = design @ coefficients + random_signs(rng, (count, n))
         calls = [((K + K.T) / 2, y, Kq, penalties[n]) for y in responses]
         predictions = [
             as_array(answer, (24,), what="the predictions") for answer in student.kernel_ridge_predict.map(calls)
         ]
         return np.mean((predictions - queries @ coefficients) ** 2, axis=1)
 
-    assert_rate(risks, ns, exponent, replicates=32, label="risk")
+    assert_rate(risks, ns, exponent, replicates=replicates, label="risk")
 
 
 def assert_mmd_rate(student, rng: np.random.Generator, d: int, h: float) -> None:
     """Compare two narrow Gaussians one bandwidth apart, whose MMD has a closed form."""
-    spread = 0.15 * h
+    spread = 0.05 * h
     widening = 1 + 2 * (spread / h) ** 2
     truth = 2 * widening ** (-d / 2) * (1 - np.exp(-0.5 / widening))
 
     def squared_errors(n, replicates):
         X, Z = rng.normal(0, spread, (2, replicates, n, d))
-        # The error is nearly linear in the gap between the sample means, which is independent of all else. Drawing it
-        # stratified across replicates leaves the mean squared error as it is, and saves most of the replicates.
-        levels = (np.arange(replicates) + rng.random(replicates)) / replicates
-        gaps = np.array([NormalDist(h, spread * np.sqrt(2 / n)).inv_cdf((1 + level) / 2) for level in levels])
-        gaps = h + (gaps - h) * random_signs(rng, replicates)
+        # The error is nearly linear in the gap between the sample means, which is normal and independent of all else.
+        # Setting it to evenly spaced quantiles, the same at every n, keeps the slope and saves most of the replicates.
+        law = NormalDist(h, spread * np.sqrt(2 / n))
+        gaps = np.array([law.inv_cdf(level) for level in midpoints(replicates)])
         Z[:, :, 0] += (gaps - (Z - X)[:, :, 0].mean(axis=1))[:, None]
         estimates = student.mmd_squared.map([(x, z, h) for x, z in zip(X, Z, strict=True)])
         return (as_array(estimates, (replicates,), what="the estimates") - truth) ** 2
 
-    assert_rate(squared_errors, (4, 8, 16, 32), -0.5, replicates=16, root=True, label="RMSE")
+    assert_rate(squared_errors, (4, 8, 16, 32), -0.5, replicates=12, root=True, label="RMSE")

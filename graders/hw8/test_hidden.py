@@ -117,7 +117,7 @@ def test_penalty_varied(student, reference, rng):
 @pytest.mark.hint("Faster decay allows a smaller penalty. Use lam as given, with nothing added for stability.")
 def test_kernel_ridge_rate_smoother(student, rng):
     """Kernel ridge regression converges faster with a smoother kernel."""
-    assert_kernel_ridge_rate(student, rng, decay=4.0, exponent=-4 / 5)
+    assert_kernel_ridge_rate(student, rng, decay=4.0, exponent=-4 / 5, replicates=56)
 
 
 @pytest.mark.points(5)
