@@ -163,7 +163,7 @@ def test_monte_carlo_variance(student, rng):
 @pytest.mark.hint("Return one Euclidean distance for each query, for any dimension and any k from 1 to n.")
 def test_nn_distance_varied(student, reference, rng):
     """Neighbour distances are right for other k and dimensions."""
-    for n, m, d, k in [(20, 6, 1, 3), (9, 9, 4, 9), (40, 1, 12, 1), (1, 3, 2, 1), (300, 4, 3, 120)]:
+    for n, m, d, k in [(20, 6, 1, 3), (9, 9, 4, 9), (40, 1, 12, 1), (1, 3, 2, 1), (2000, 3, 3, 700)]:
         X, Xq = rng.normal(0, 2, (n, d)), rng.normal(1, 3, (m, d))
         # Expanding the square, as libraries do, is good to about 1e-7 near a distance of zero.
         assert_close(student.nn_distance(X, Xq, k), reference.nn_distance(X, Xq, k), atol=1e-6)
