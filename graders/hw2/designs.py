@@ -9,7 +9,7 @@ LOWEST_CONSTANT, HIGHEST_CONSTANT = 0.3, 3.0
 
 
 def assert_k_follows(student, ns, d, exponent):
-    """Require one allowed constant c for which every k is c·n^exponent, rounded either way and kept within 1..n."""
+    """Require one allowed c for which every k is c·n^exponent, rounded either way and kept in 1..n. Return the ks."""
     ks = [as_number(k, "k") for k in student.choose_k.map([(n, d) for n in ns])]
     for n, k in zip(ns, ks, strict=True):
         assert k.is_integer(), f"choose_k({n}, {d}) is {k}, which is not a whole number."
@@ -27,6 +27,7 @@ def assert_k_follows(student, ns, d, exponent):
     assert low <= HIGHEST_CONSTANT and high >= LOWEST_CONSTANT, (
         f"For d = {d}, your constant is about {high:.3g}; expected one from {LOWEST_CONSTANT} to {HIGHEST_CONSTANT}."
     )
+    return [int(k) for k in ks]
 
 
 def assert_knn_risk_rate(student, rng, d, exponent):
@@ -36,7 +37,7 @@ def assert_knn_risk_rate(student, rng, d, exponent):
     bias is about twice the variance whatever the student's constant, which keeps the rounding of k out of the slope.
     """
     ns = (256, 1024, 4096)
-    ks = {n: int(as_number(student.choose_k(n, d), "k")) for n in ns}
+    ks = dict(zip(ns, assert_k_follows(student, ns, d, -exponent), strict=True))
     n, k = ns[-1], ks[ns[-1]]
     typical_bias = d / (d + 1) * (k / n) ** (1 / d)
     sigma = typical_bias * np.sqrt(k / 2)
@@ -48,4 +49,4 @@ def assert_knn_risk_rate(student, rng, d, exponent):
         bias, *noises = (as_number(fit, "the prediction at one query") for fit in fits)
         return np.square(bias) + np.square(noises)
 
-    assert_rate(risks, ns, exponent, tolerance=0.12, replicates=24, label="k-NN risk")
+    assert_rate(risks, ns, exponent, tolerance=0.12, replicates=48, label="k-NN risk")

@@ -9,7 +9,6 @@ from slopegrade import as_array, as_number, assert_rate
 
 LOWEST_CONSTANT, HIGHEST_CONSTANT = 0.3, 3.0
 QUADRATURE_NODES = 10_000
-MOMENT_TOLERANCE = 1e-3
 
 
 def inside_cells(rng, cells, bins):
@@ -88,7 +87,7 @@ def assert_kde_rate(student, rng, d, beta, exponent, hill_width):
     def errors(n, replicates):
         return hill_errors(student.kde, rng, n, d, h[n], replicates, hill_width * h[ns[0]])
 
-    assert_rate(errors, ns, exponent, tolerance=0.12, replicates=24, label="MISE")
+    assert_rate(errors, ns, exponent, tolerance=0.12, replicates=32, label="MISE")
 
 
 def kernel_moments(student, rng, order):
@@ -109,11 +108,13 @@ def kernel_moments(student, rng, order):
     assert abs(values[peak]) < 1e5, f"K({u[peak]:.15g}) is {values[peak]:.4g}, but the kernel must be bounded."
 
     integrands = np.vander(nodes, order + 3, increasing=True).T * values[: len(nodes)]
-    # The midpoint rule errs by at most half a step times the total variation, which covers kernels that jump.
+    # Second differences bound the midpoint rule's error: by half a step times each jump, and by far less elsewhere.
     # The cap stops a wildly oscillating function from buying itself any tolerance it likes.
-    variation = np.abs(np.diff(integrands, prepend=0, append=0)).sum(axis=1)
+    errors = np.minimum(step / 4 * np.abs(np.diff(integrands, 2)).sum(axis=1), 0.02)
     sizes = np.r_[1, step * np.abs(integrands[1:]).sum(axis=1)]
-    return step * integrands.sum(axis=1), np.minimum(step / 2 * variation, 0.02) + MOMENT_TOLERANCE * sizes
+    # Both shares favour the student: a wide one where a moment must vanish, and a narrow one where it must not.
+    shares = np.where(np.arange(order + 3) < order, 1e-3, 1e-5)
+    return step * integrands.sum(axis=1), errors + shares * sizes
 
 
 def assert_kernel_order(student, rng, order):

@@ -136,7 +136,7 @@ def test_highest_kernel_bias(student, rng):
 @pytest.mark.hint("Use every column in the distance, and normalise the weights for each query.")
 def test_nadaraya_watson_in_other_dimensions(student, reference, rng):
     """Nadaraya-Watson is right for other dimensions and bandwidths."""
-    for n, m, d, h in [(60, 10, 3, 0.45), (15, 15, 5, 1.3), (8, 20, 1, 2.0)]:
+    for n, m, d, h in [(60, 10, 3, 0.45), (15, 15, 5, 0.3), (8, 20, 1, 2.0)]:
         X = clustered(rng, n, d, h)
         arguments = X, rng.normal(2, 1, n), queries_near(rng, X, m, h), h * rng.uniform(1, 1.2)
         assert_close(student.nadaraya_watson(*arguments), reference.nadaraya_watson(*arguments))
@@ -148,7 +148,7 @@ def test_nadaraya_watson_in_other_dimensions(student, reference, rng):
 )
 def test_nadaraya_watson_at_the_extremes(student, reference, rng):
     """Nadaraya-Watson is right on unusual samples and queries."""
-    for n, d, h in [(10, 2, 0.03), (1, 2, 0.5), (6, 1, 12.0)]:
+    for n, d, h in [(10, 2, 0.03), (1, 2, 0.5), (6, 1, 3.0)]:
         X = clustered(rng, n, d, h)
         beyond_the_data = X[np.argmax(X[:, 0])] + 2.8 * h * np.eye(d)[0]
         arguments = X, rng.normal(2, 1, n), np.vstack([X, beyond_the_data]), h
