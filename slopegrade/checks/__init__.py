@@ -1,0 +1,1 @@
+"""Pure comparisons and statistical tests. Nothing here knows about notebooks or pytest."""

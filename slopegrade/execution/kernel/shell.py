@@ -1,0 +1,128 @@
+"""An IPython shell that runs a cell one statement at a time, so that one failure spoils nothing else."""
+
+import ast
+import builtins
+import copy
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from ipykernel.zmqshell import ZMQInteractiveShell
+from IPython.core.compilerop import CachingCompiler
+from IPython.core.interactiveshell import ExecutionResult
+from IPython.utils.text import SList
+
+from slopegrade.execution.kernel import habits
+from slopegrade.execution.kernel.failures import cell_file_name, describe
+from slopegrade.execution.kernel.names import NameKeeper
+from slopegrade.execution.protocol import PROGRESS, PROGRESS_FILE, WORK_FOLDER, Failure, Setup
+
+_INERT_LINE_MAGICS = (
+    "matplotlib", "gui", "pip", "conda", "mamba", "micromamba", "uv", "load_ext", "reload_ext", "autoreload",
+    "aimport", "config", "timeit", "debug", "pdb", "reset",
+)  # fmt: skip
+_INERT_CELL_MAGICS = ("timeit", "bash", "sh", "script", "sx", "system", "debug")
+_MAX_FAILURES = 20  # reported for one cell
+
+
+class CellCompiler(CachingCompiler):
+    cell = 0
+
+    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
+        return cell_file_name(self.cell)
+
+
+class ForgivingShell(ZMQInteractiveShell):
+    failures: list[tuple[int, Failure]]
+    _is_running_cell = False
+
+    def begin(self, setup: Setup) -> None:
+        """Get ready for one notebook."""
+        self.setup = setup
+        self.work = Path(setup.scratch) / WORK_FOLDER
+        self.names = NameKeeper(self.user_ns, setup)
+        self.output = habits.Output(setup.output_chars)
+        self._progress = (Path(setup.scratch) / PROGRESS_FILE).open("r+b", buffering=0)
+        self._builtins = dict(vars(builtins))
+        self.output.install()
+        habits.seed()
+
+    def start_cell(self, number: int) -> None:
+        self.compile.cell = number
+        self.failures = []
+
+    async def run_ast_nodes(self, nodelist: list[ast.stmt], cell_name: str, **options: Any) -> bool:
+        if self._is_running_cell:  # a magic or the student runs code through the shell
+            return await super().run_ast_nodes(nodelist, cell_name, **options)
+        self._is_running_cell = True
+        for index, statement in enumerate(nodelist):
+            self._record_progress(index)
+            for node in _separately(statement):
+                outcome = ExecutionResult(None)
+                await super().run_ast_nodes([node], cell_name, "none", options["compiler"], outcome)
+                self.undo_damage()
+                self._note(index, outcome.error_in_exec or outcome.error_before_exec)
+            self.names.remember(by_import=isinstance(statement, ast.Import | ast.ImportFrom))
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")  # as the inline backend does after each cell
+        self._is_running_cell = False
+        return False
+
+    def undo_damage(self) -> None:
+        vars(builtins).update(self._builtins)
+        self.output.install()
+        try:
+            is_at_home = Path.cwd().is_relative_to(self.work)
+        except OSError:
+            is_at_home = False
+        if not is_at_home:
+            self.work.mkdir(exist_ok=True)
+            os.chdir(self.work)
+
+    def _note(self, index: int, error: BaseException | None) -> None:
+        if isinstance(error, MemoryError):
+            # Whatever filled the memory may still hold it. The grader starts again without this statement.
+            self._record_progress(index, out_of_memory=True)
+            os._exit(1)
+        if error is not None and len(self.failures) < _MAX_FAILURES:
+            self.failures.append((index, describe(error, self.work, self.setup.output_chars)))
+
+    def _record_progress(self, index: int, out_of_memory: bool = False) -> None:
+        self._progress.seek(0)
+        self._progress.write(PROGRESS.pack(self.compile.cell, index, out_of_memory))
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        return None if magic_name in _INERT_LINE_MAGICS else super().run_line_magic(magic_name, line, _stack_depth + 1)
+
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+        return None if magic_name in _INERT_CELL_MAGICS else super().run_cell_magic(magic_name, line, cell)
+
+    def init_virtualenv(self) -> None:
+        """The import path is already complete."""
+
+    def init_display_pub(self) -> None:
+        super().init_display_pub()
+        self.display_pub.publish = self.display_pub.clear_output = habits.ignore
+        self.display_formatter.format = lambda *_, **__: ({}, {})
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def getoutput(self, *_: object, **__: object) -> SList:
+        return SList()
+
+    # Outputs are never read, so nothing is spent on making them.
+    system = system_piped = showtraceback = showsyntaxerror = showindentationerror = habits.ignore
+
+
+def _separately(statement: ast.stmt) -> list[ast.stmt]:
+    """`import a, b` as two imports, since one missing package must not take the other with it."""
+    if not isinstance(statement, ast.Import | ast.ImportFrom):
+        return [statement]
+    parts: list[ast.stmt] = []
+    for alias in statement.names:
+        part = copy.copy(statement)
+        part.names = [alias]
+        parts.append(part)
+    return parts

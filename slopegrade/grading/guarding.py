@@ -1,0 +1,40 @@
+"""What the sandbox must protect for a course, and what to do when it cannot."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+import slopegrade
+from slopegrade.course import Course
+from slopegrade.errors import GraderError
+from slopegrade.execution.protocol import Confinement, Greeting
+from slopegrade.text import listed
+
+BUILT_IN_COURSE = Path(slopegrade.__file__).resolve().parent / "_course"
+
+
+def confinement_for(course: Course, private: Iterable[Path]) -> Confinement:
+    others = [path.resolve() for path in [*private, BUILT_IN_COURSE] if path.exists()]
+    secrets = [course.root / "course.toml"]
+    for assignment in course.assignments.values():
+        secrets += [assignment.reference, *assignment.check_files()]
+    samples = [file for path in others for file in islice(filter(Path.is_file, path.rglob("*")), 1)]
+    probes = [path.resolve() for path in [*secrets, *others, *samples] if path.is_file()]
+    folders = [(course.root / name).resolve() for name in ("", "reference", "graders")]
+    return Confinement(private=[*map(str, folders + others + probes)], probes=[*map(str, probes)])
+
+
+def require_sandbox(greeting: Greeting) -> None:
+    broken = [guard for guard, holds in greeting.guards.items() if not holds]
+    if not broken:
+        return
+    if not greeting.mechanism:
+        cause = "This machine offers no sandbox (Landlock or root on Linux, Seatbelt on macOS)."
+    else:
+        cause = f"The sandbox ({greeting.mechanism}) does not ensure that student code {listed(broken)}."
+    if "separate user" in greeting.mechanism:
+        cause += " Close the course, submissions and results to other users (chmod o-rwx), and open Python to them."
+    raise GraderError(
+        f"{cause} This course holds private material, so nothing was run. See `doctor` for details, or add "
+        "--no-sandbox if you trust the notebook."
+    )

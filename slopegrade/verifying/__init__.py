@@ -1,0 +1,1 @@
+"""Proving that a course is fair before it is handed out."""
