@@ -26,9 +26,9 @@ def epanechnikov_kernel(u, beta):
     return 0.75 * np.maximum(1 - u**2, 0)
 
 
-@mistake("derivative_kernel", "a kernel of the right shape, not scaled to have first moment 1", any_constant=True)
+@mistake("derivative_kernel", "a kernel of the right shape, not scaled to have first moment 1")
 def kernel_not_normalised(u, beta):
-    return reference.derivative_kernel(u, beta) * 2 / 3
+    return (np.abs(u) <= 1) * (u if beta == 2 else 5 * u - 7 * u**3)
 
 
 @mistake("derivative_kde", "a sum divided by nh, as for a density, instead of nh²")

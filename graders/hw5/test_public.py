@@ -120,7 +120,7 @@ def test_winner(student, reference, rng):
 @pytest.mark.hint("Training error always prefers more columns. Compare the subsets on held-out rows.")
 def test_sparse_recovery(student, rng):
     """Best subset keeps the columns that matter and drops most of the others."""
-    slopes = np.array([rng.permutation([4, -4, 0, 0]) for _ in range(24)])
+    slopes = np.array([rng.permutation([4, -4, 0, 0]) for _ in range(32)])
     calls = [(*linear_data(rng, 48, row), shuffled_folds(rng, [22, 26])) for row in slopes]
     subsets = [as_array(as_parts(result, 3)[1], (None,), "the subset") for result in student.best_subset_cv.map(calls)]
     kept = np.array([np.isin(np.arange(4), subset) for subset in subsets])
