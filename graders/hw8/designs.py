@@ -74,7 +74,7 @@ def assert_kernel_ridge_rate(student, rng: np.random.Generator, decay: float, ex
     frequencies = np.arange(128) + 0.5
     # Scaling the kernel with the first penalty cancels the student's constant, so that all constants fare alike.
     eigenvalues = penalties[ns[0]] * (frequencies / 1.5) ** -decay
-    coefficients = 2 * frequencies ** (-(decay + 1.02) / 2)
+    coefficients = 3 * frequencies ** (-(decay + 1.02) / 2)
 
     def eigenfunctions(count):
         return np.sqrt(2) * np.sin(np.pi * np.outer(midpoints(count), frequencies))

@@ -110,7 +110,7 @@ def test_penalty(student, reference):
 @pytest.mark.hint("Use lam as the objective of Question 4 defines it, at every sample size.")
 def test_kernel_ridge_rate(student, rng):
     """Kernel ridge regression with your penalty has risk n^(-2/3) when the decay is 2."""
-    assert_kernel_ridge_rate(student, rng, decay=2.0, exponent=-2 / 3, replicates=24)
+    assert_kernel_ridge_rate(student, rng, decay=2.0, exponent=-2 / 3, replicates=32)
 
 
 @pytest.mark.points(2)
