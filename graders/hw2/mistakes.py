@@ -31,6 +31,11 @@ def pair_swapped(predictions, truth):
     return reference.bias_variance(predictions, truth)[::-1]
 
 
+@mistake("bias_variance", "averaging over the queries, when each query needs its own two numbers")
+def averaged_over_queries(predictions, truth):
+    return tuple(term.mean() for term in reference.bias_variance(predictions, truth))
+
+
 def _responses_by_distance(X, y, Xq, norm=2):
     return y[np.argsort(np.linalg.norm(Xq[:, None] - X, ord=norm, axis=2), axis=1)]
 

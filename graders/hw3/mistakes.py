@@ -181,6 +181,11 @@ def weights_applied_once(x, xq, h, degree):
     return reference.smoother_matrix(x, xq, h, degree) * np.exp((x - xq[:, None]) ** 2 / (2 * h**2))
 
 
+@mistake("smoother_matrix", "the transpose: a row for each data point instead of for each query")
+def transposed(x, xq, h, degree):
+    return reference.smoother_matrix(x, xq, h, degree).T
+
+
 @mistake("smoother_matrix", "columns in the order of the sorted data, instead of the order given")
 def data_sorted(x, xq, h, degree):
     return reference.smoother_matrix(np.sort(x), xq, h, degree)
