@@ -86,7 +86,7 @@ def test_erm_realisable_rate(student, rng):
         masses = np.array([rare, rare, rare, 1 - 3 * rare])
         return excess_risks(student.finite_class_erm, rng, n, replicates, masses, edges=np.ones(4))
 
-    assert_rate(risks, ns=(8, 32, 128), exponent=-1, replicates=160, label="excess risk")
+    assert_rate(risks, ns=(8, 32, 128), exponent=-1, replicates=192, label="excess risk")
 
 
 @pytest.mark.points(4)
@@ -108,7 +108,7 @@ def test_erm_noisy_rate(student, rng):
 @pytest.mark.hint("Draw one matrix for all the rows, and scale it so that a squared length is preserved on average.")
 def test_projection_is_linear(student, rng):
     """The projection is one linear map, which roughly preserves lengths."""
-    d, k = 40, 10
+    d, k = 80, 10
     weights = rng.normal(size=(5, d))
     Z = images(student.random_projection(np.vstack([np.eye(d), weights]), k, rng.spawn(1)[0]), d + 5, k)
     assert_between(np.sum(Z[:d] ** 2) / d, 0.5, 1.6, label="mean squared length of a unit vector's image")

@@ -101,4 +101,4 @@ def assert_series_rate(student, rng: np.random.Generator, m: int) -> None:
         estimates = student.series_density.map([(x, grid, terms) for x in samples])
         return [np.mean((as_array(estimate, grid.shape) - truth) ** 2) for estimate in estimates]
 
-    assert_rate(squared_errors, ns=(16, 80, 512), exponent=-2 * m / (2 * m + 1), replicates=36, label="MISE")
+    assert_rate(squared_errors, ns=(16, 80, 512), exponent=-2 * m / (2 * m + 1), replicates=44, label="MISE")

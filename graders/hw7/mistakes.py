@@ -101,6 +101,11 @@ def packing_squared_distance(X, eps):
     return reference.greedy_packing(X, np.sqrt(eps))
 
 
+@mistake("greedy_packing", "the kept points themselves instead of their row indices")
+def points_returned(X, eps):
+    return X[reference.greedy_packing(X, eps)]
+
+
 @mistake("greedy_packing", "a packing of disjoint balls, whose centres are twice eps apart")
 def disjoint_balls(X, eps):
     return reference.greedy_packing(X, 2 * eps)

@@ -34,8 +34,8 @@ def clouds(rng):
 @pytest.mark.hint("The largest gap can be on either side of any jump. The sample is unsorted and may repeat values.")
 def test_kolmogorov_distance_of_any_sample(student, reference, rng):
     """The Kolmogorov distance is right for any sample and distribution."""
-    samples = [rng.normal(size=25), rng.normal(size=1), rng.integers(-2, 3, size=20) / 2, rng.normal(size=150)]
-    for x in samples:
+    repeats = rng.permutation(np.repeat([-3, 0, 3] + rng.uniform(-0.2, 0.2, 3), [2, 15, 3]))
+    for x in [rng.normal(size=25), rng.normal(size=1), repeats, rng.normal(size=150)]:
         # Far to either side, the largest gap is at the first jump or the last.
         for location in (-0.7, 0.0, 0.7, -6.0, 6.0):
             cdf = logistic_cdf(location, rng.uniform(0.5, 1.5))
@@ -57,13 +57,13 @@ def test_dkw_band_of_any_sample(student, reference, rng):
 @pytest.mark.hint("The width must follow the sample size and delta, and the curves must jump at the sample's values.")
 def test_dkw_coverage(student, rng):
     """The band contains the whole distribution function about as often as it promises."""
-    samples = rng.random((600, 20))
+    samples = rng.random((750, 20))
     # F(q) = q escapes the band, if it ever does, at a jump or just before one.
     queries = np.hstack([samples, samples - 1e-9]).clip(0)
     bands = student.dkw_band.map([(x, xq, 0.3) for x, xq in zip(samples, queries, strict=True)])
     curves = np.array([[as_array(curve, (40,)) for curve in as_parts(band, 2)] for band in bands])
     covered = np.all((curves[:, 0] <= queries) & (queries <= curves[:, 1]), axis=1)
-    # The exact coverage is 0.744, and the limits are over six standard errors from it.
+    # The exact coverage is 0.741, and the limits are over six standard errors from it.
     assert_between(covered.mean(), 0.62, 0.86, label="coverage of the 70% band")
 
 
@@ -81,7 +81,7 @@ def test_finite_complexity_of_any_class(student, reference, rng):
 @pytest.mark.needs("test_finite_complexity")
 @pytest.mark.hint("Take the best of all the functions for each draw of the signs.")
 def test_massart_bound(student, rng):
-    """For unrelated classifiers, the complexity lies a little below Massart's bound."""
+    """For a class of random labellings, the complexity lies a little below Massart's bound."""
     size, n = 16, 48
     complexity = as_number(student.rademacher_finite(random_signs(rng, (size, n)), random_signs(rng, (200, n))))
     assert_between(complexity / np.sqrt(2 * np.log(size) / n), 0.6, 1, label="share of Massart's bound")

@@ -25,7 +25,7 @@ def test_kolmogorov_distance(student, reference):
     x = np.array([0.95, 0.45, 0.62, 0.85, 0.7])
     calls = [(x, uniform_cdf), (1 - x, uniform_cdf)]
     assert_close(
-        student.kolmogorov_distance.map(calls), reference.kolmogorov_distance.map(calls), what="the two distances"
+        student.kolmogorov_distance.map(calls), reference.kolmogorov_distance.map(calls), what="the pair of distances"
     )
 
 
@@ -96,7 +96,7 @@ def test_linear_complexity_rate(student, rng):
 
 
 @pytest.mark.points(3)
-@pytest.mark.hint("Compare each row with all the rows kept so far, and with no others, by Euclidean distance.")
+@pytest.mark.hint("Compare each row with all the rows kept so far, and with no others. Return indices.")
 def test_packing(student, reference, rng):
     """The packing keeps the right rows."""
     X = rng.random((40, 2))
@@ -120,9 +120,7 @@ def test_cover(student):
 @pytest.mark.parametrize("d", [1, 2])
 def test_packing_rate(student, rng, d):
     """On a surface of dimension {d}, the size of the packing grows like ε^(−{d})."""
-    assert_size_rate(
-        student.greedy_packing, rng, d, resolutions={1: (2, 4, 8), 2: (1, 2, 4)}[d], replicates={1: 6, 2: 3}[d]
-    )
+    assert_size_rate(student.greedy_packing, rng, d, resolutions={1: (2, 4, 8), 2: (1, 2, 4)}[d], replicates=4)
 
 
 @pytest.mark.points(2)
