@@ -34,7 +34,7 @@ def clouds(rng):
 @pytest.mark.hint("The largest gap can be on either side of any jump. The sample is unsorted and may repeat values.")
 def test_kolmogorov_distance_of_any_sample(student, reference, rng):
     """The Kolmogorov distance is right for any sample and distribution."""
-    repeats = rng.permutation(np.repeat([-3, 0, 3] + rng.uniform(-0.2, 0.2, 3), [2, 15, 3]))
+    repeats = rng.permutation(np.repeat(np.array([-3, 0, 3]) + rng.uniform(-0.2, 0.2, 3), [2, 15, 3]))
     for x in [rng.normal(size=25), rng.normal(size=1), repeats, rng.normal(size=150)]:
         # Far to either side, the largest gap is at the first jump or the last.
         for location in (-0.7, 0.0, 0.7, -6.0, 6.0):
