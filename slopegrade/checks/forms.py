@@ -28,9 +28,9 @@ def as_number(value: object, what: str = "the result") -> float:
 
 def as_parts(value: object, count: int, what: str = "the result") -> tuple[object, ...]:
     """The value as a tuple of `count` things."""
-    is_sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim > 0)
-    if is_sequence and len(parts := tuple(value)) == count:  # type: ignore[arg-type]
-        return parts
+    parts = list(value) if isinstance(value, np.ndarray) and value.ndim > 0 else value
+    if isinstance(parts, tuple | list) and len(parts) == count:
+        return tuple(parts)
     raise failure(f"{what} should be a tuple of {count} values, but is {described(value)}.")
 
 
@@ -70,8 +70,8 @@ def numbers(value: object) -> Array | None:
         items = [numbers(item) for item in value] if isinstance(value, list | tuple) else [None]
         singles = [item.item() for item in items if item is not None and item.size == 1]
         return np.array(singles) if len(singles) == len(items) else None
-    if array.dtype.kind == "c" and not array.imag.any():
-        array = array.real
+    if array.dtype.kind == "c" and np.abs(array.imag).max(initial=0) <= 1e-9 * np.abs(array.real).max(initial=0):
+        array = array.real  # as np.linalg.eigvals gives for a symmetric matrix
     return array.astype(float) if array.dtype.kind in "biuf" else None
 
 

@@ -17,6 +17,9 @@ from slopegrade.execution import wire
 from slopegrade.execution.client import CellRunner, ConnectionLostError
 from slopegrade.execution.launcher import Launcher
 from slopegrade.execution.protocol import (
+    FILE_LIMIT,
+    MEMORY_LIMIT,
+    NO_LIMIT,
     PROGRESS,
     PROGRESS_FILE,
     WORK_FOLDER,
@@ -27,8 +30,8 @@ from slopegrade.execution.protocol import (
     channel_over,
 )
 from slopegrade.execution.requests import NEXT_CHECK
-from slopegrade.execution.scratch import make_scratch, remove_scratch
-from slopegrade.execution.watchdog import MEGABYTE, Watchdog, over_memory
+from slopegrade.execution.scratch import is_within, make_scratch, remove_scratch
+from slopegrade.execution.watchdog import MEGABYTE, Watchdog, over_memory, over_quota
 from slopegrade.notebook.program import Place
 
 _START_SECONDS = 20
@@ -75,7 +78,8 @@ class Kernel:
     def _start(self, surroundings: Surroundings) -> None:
         limits, launcher = surroundings.limits, surroundings.launcher
         given = {f"{WORK_FOLDER}/{name}": content for name, content in surroundings.files.items()}
-        scratch = make_scratch({**given, PROGRESS_FILE: PROGRESS.pack(0, 0, False)})
+        scratch = make_scratch({**given, PROGRESS_FILE: PROGRESS.pack(0, 0, NO_LIMIT)})
+        self._scratch, self._file_bytes = scratch, limits.files_mb * MEGABYTE + sum(map(len, given.values()))
         self._given = {scratch / name: _stamp(scratch / name) for name in given}
         try:
             process = launcher.launch(scratch)
@@ -88,14 +92,14 @@ class Kernel:
         self._resources.callback(self._channel.close)
         if self._socket:
             self._resources.callback(self._socket.close)
-        self.watchdog = Watchdog(process.pid, scratch, limits, sum(map(len, given.values())))
+        self.watchdog = Watchdog(process.pid, scratch, limits, self._file_bytes)
         self._resources.callback(self.watchdog.close)
         setup = Setup(
             scratch=str(scratch),
             key=os.urandom(16).hex().encode(),
             confinement=surroundings.confinement,
             memory_bytes=limits.memory_mb * MEGABYTE,
-            file_bytes=limits.files_mb * MEGABYTE + 1,
+            file_bytes=self._file_bytes,
             returned_bytes=limits.returned_mb * MEGABYTE,
             output_chars=limits.output_chars,
             graded=surroundings.graded,
@@ -117,8 +121,9 @@ class Kernel:
 
     @property
     def is_sound(self) -> bool:
-        """Whether it is alive, and still has the files that it was given."""
-        return self.watchdog.is_alive() and all(_stamp(path) == stamp for path, stamp in self._given.items())
+        """Whether it is alive, with room to write, and still has the files that it was given."""
+        has_its_files = all(_stamp(path) == stamp for path, stamp in self._given.items())
+        return has_its_files and self.watchdog.is_alive() and is_within(self._scratch, self._file_bytes)
 
     def last_statement(self) -> Place:
         return self._read_progress()[:2]
@@ -179,13 +184,14 @@ class Kernel:
         try:
             yield
         except (EOFError, OSError, ConnectionLostError):
-            reason = self.watchdog.reason or (over_memory(self._limits) if self._read_progress()[2] else "")
+            confessed = {MEMORY_LIMIT: over_memory(self._limits), FILE_LIMIT: over_quota(self._limits)}
+            reason = self.watchdog.reason or confessed.get(self._read_progress()[2], "")
             raise StoppedError(reason or "ended or crashed the Python process", bool(reason)) from None
         except (wire.WireError, msgspec.ValidationError):
             self.watchdog.reason = "interfered with the grader's connection"
             raise StoppedError(self.watchdog.reason, passed_a_limit=True) from None
 
-    def _read_progress(self) -> tuple[int, int, bool]:
+    def _read_progress(self) -> tuple[int, int, bytes]:
         self._progress.seek(0)
         return PROGRESS.unpack(self._progress.read(PROGRESS.size).ljust(PROGRESS.size, b"\0"))
 

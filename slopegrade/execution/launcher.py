@@ -65,7 +65,7 @@ class ForkingLauncher:
         with theirs:
             self._warm = subprocess.Popen(
                 python_command("slopegrade.execution.kernel.warm"),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=kernel_environment(),
                 cwd="/",

@@ -9,7 +9,8 @@ from slopegrade.execution.wire import Channel
 SERVE = "serve_request"  # the Jupyter message that ends the notebook's run and starts the checks' calls
 
 # The kernel keeps this record in a file, so that the grader can tell which statement killed or hung it.
-PROGRESS = struct.Struct("<qq?")  # cell, statement index, out of memory
+PROGRESS = struct.Struct("<qqc")  # cell, statement index, and the limit that it passed, if any
+NO_LIMIT, MEMORY_LIMIT, FILE_LIMIT = b"-", b"m", b"f"
 PROGRESS_FILE = "progress"
 WORK_FOLDER = "work"
 

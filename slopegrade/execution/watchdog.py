@@ -24,16 +24,20 @@ def over_memory(limits: Limits) -> str:
     return f"used more than {limits.memory_mb:,} MB of memory"
 
 
+def over_quota(limits: Limits) -> str:
+    return f"wrote more than {limits.files_mb:,} MB, or {MAX_ENTRIES:,} files"
+
+
 class Watchdog:
     """Kills the kernel, with all that it started, as soon as it passes a limit, and keeps the reason."""
 
-    def __init__(self, pid: int, scratch: Path, limits: Limits, given_bytes: int) -> None:
+    def __init__(self, pid: int, scratch: Path, limits: Limits, file_bytes: int) -> None:
         self.charged = 0.0  # seconds of computing, or of sleeping while the grader waits
         self.reason = ""
         self._pid = pid
         self._scratch = scratch
         self._limits = limits
-        self._file_bytes = limits.files_mb * MEGABYTE + given_bytes
+        self._file_bytes = file_bytes
         self._memory_bytes = 0
         self._cpu_seconds = 0.0
         self._clock: _Clock | None = None
@@ -104,7 +108,7 @@ class Watchdog:
         if _is_over(members, self._memory_bytes):
             return over_memory(self._limits)
         if not is_within(self._scratch, self._file_bytes):
-            return f"wrote more than {self._limits.files_mb:,} MB, or {MAX_ENTRIES:,} files"
+            return over_quota(self._limits)
         previous, self._cpu_seconds = self._cpu_seconds, _cpu_seconds(members)
         used = max(self._cpu_seconds - previous, 0.0)
         if (clock := self._clock) is None:

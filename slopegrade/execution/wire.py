@@ -70,7 +70,7 @@ class Encoder:
         if isinstance(value, Mapping):
             return ["dict", *(self._outline(item, depth + 1) for pair in value.items() for item in pair)]
         if isinstance(value, np.ma.MaskedArray):
-            return self._array(value.astype(float).filled(np.nan), depth)
+            return self._array(np.ma.filled(value.astype(float), np.nan), depth)
         if hasattr(value, "__array__") and not isinstance(value, type):
             return self._array(np.asarray(value), depth)
         if hasattr(value, "toarray"):  # a sparse matrix

@@ -105,7 +105,7 @@ class Evidence:
                     return False
                 got, want = got[1:], want[1:]
                 size = np.where(np.isfinite(want), np.abs(want), 0.0)
-                compared += np.count_nonzero(size)
+                compared += int(np.count_nonzero(size))
                 with np.errstate(all="ignore"):
                     if factor is None and size.any():
                         factor = got[size.argmax()] / want[size.argmax()]

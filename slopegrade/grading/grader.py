@@ -46,7 +46,7 @@ class Sitting:
 
 
 class Grader:
-    """Grades submissions one after another. `private` names what else, beside the course, student code must not read."""
+    """Grades submissions in turn. `private` names what else, beside the course, student code must not read."""
 
     def __init__(
         self, course: Course, sandbox: bool = True, private: Iterable[Path] = (), launcher: Launcher | None = None

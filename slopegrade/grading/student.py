@@ -7,6 +7,7 @@ from typing import Any
 
 import cloudpickle
 
+from slopegrade.checks.forms import preview
 from slopegrade.checks.mistakes import Mistake
 from slopegrade.errors import BlockedError, GraderError, StudentError
 from slopegrade.execution.connection import CallFailedError, StoppedError
@@ -51,9 +52,9 @@ class StudentAnswerer:
                     return self._explainer.call(name, call)
         if not self._recent:
             return ""
-        name, calls, _ = self._recent[-1]
-        others = f", the first of {len(calls):,} calls" if len(calls) > 1 else ""
-        return self._explainer.call(name, calls[0]) + others
+        name, calls, answers = self._recent[-1]
+        others = f" (the first of {len(calls):,} calls)" if len(calls) > 1 else ""
+        return f"{self._explainer.call(name, calls[0])}, which returned {preview(answers[0])}{others}"
 
     def end_check(self) -> None:
         self.used, self._recent = {}, []

@@ -5,7 +5,7 @@ import re
 
 def imported_modules(source: str) -> set[str]:
     """The dotted names that code seems to import. `from a import b` gives both `a` and `a.b`."""
-    modules = set()
+    modules: set[str] = set()
     pattern = r"(?:\bfrom +([\w.]+) +)?\bimport +\(?([\w., *]+)"
     for package, names in re.findall(pattern, source):
         members = [words[0] for name in names.split(",") if (words := name.split())]

@@ -35,7 +35,8 @@ class Tally:
 
     def add(self, solution: str, result: Result) -> None:
         for check in result.checks:
-            for index, observation in enumerate([*check.rates, *check.statistics]):
+            observations: list[Rate | Statistic] = [*check.rates, *check.statistics]
+            for index, observation in enumerate(observations):
                 self._seen[check.id, index][solution].append(observation)
 
     def margins(self) -> list[Margin]:

@@ -60,7 +60,7 @@ def prove(
             problems = (
                 judge(result) if result.status == "graded" else [f"is not graded: {result.fault or result.notes[0]}"]
             )
-            found[index] = [f"{graded.submission.name.capitalize()}{on_seed} {problem}" for problem in problems]
+            found[index] = [f"{graded.submission.name}{on_seed} {problem}" for problem in problems]
             if judge is _full_marks and graded.seed is not None:
                 tally.add(graded.submission.name, result)
             progress(f"{assignment.name}: {len(found)} of {len(trials)} trials")

@@ -25,9 +25,7 @@ def render(proof: Proof, seeds: int) -> Iterator[Line]:
         yield [("  • ", "red"), (first, "")]
         yield from ([(f"    │ {line}", "dim")] for line in rest)
     if proof.correct == 1:
-        yield [
-            (f"  No second solution in graders/{proof.assignment}/solutions/, so other styles are untried.", "yellow")
-        ]
+        yield [(f"  graders/{proof.assignment}/solutions/ is empty, so no other style was tried.", "yellow")]
     if proof.margins:
         yield from _table(proof.margins)
         yield []

@@ -23,7 +23,7 @@ def submission_of(name: str, *sources: str) -> Submission:
 def correct_submissions(assignment: Assignment) -> list[Submission]:
     """The reference, then each solution in another style."""
     others = sorted((assignment.graders / "solutions").glob("*.py"))
-    names = ["the reference", *(f"solutions/{path.name}" for path in others)]
+    names = ["The reference", *(f"solutions/{path.name}" for path in others)]
     return [
         submission_of(name, path.read_text("utf-8-sig"))
         for name, path in zip(names, [assignment.reference, *others], strict=True)
@@ -33,13 +33,13 @@ def correct_submissions(assignment: Assignment) -> list[Submission]:
 def worthless_submissions(starter: Starter) -> list[Submission]:
     junk = [
         submission_of(
-            f"a notebook that answers {words}",
+            f"A notebook that answers {words}",
             *(f"def {name}(*arguments, **keywords):\n    return {value}" for name in starter.functions),
             *(f"{name} = {value}" for name in starter.variables),
         )
         for words, value in _JUNK.items()
     ]
-    return [Submission("the starter", starter.assignment.starter.read_bytes()), *junk]
+    return [Submission("The starter", starter.assignment.starter.read_bytes()), *junk]
 
 
 def mistaken_submission(assignment: Assignment, mistake: Mistake) -> Submission:
@@ -48,4 +48,4 @@ def mistaken_submission(assignment: Assignment, mistake: Mistake) -> Submission:
     cloudpickle.register_pickle_by_value(sys.modules["reference"])
     code = base64.b64encode(cloudpickle.dumps(mistake.code)).decode()
     replacement = f"import base64, pickle\n{mistake.function} = pickle.loads(base64.b64decode({code!r}))"
-    return submission_of(f"the mistake {mistake.name}", assignment.reference.read_text("utf-8-sig"), replacement)
+    return submission_of(f"The mistake {mistake.name}", assignment.reference.read_text("utf-8-sig"), replacement)

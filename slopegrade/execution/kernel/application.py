@@ -51,10 +51,7 @@ class KernelApplication(IPKernelApp):
         profile.unobserve_all()
         profile.location = sys.prefix
         application = cls.instance(config=config, profile_dir=profile, log_level="CRITICAL")
-        shell = ForgivingShell.instance(
-            config=config, profile_dir=profile, ipython_dir=sys.prefix, compiler_class=CellCompiler
-        )
-        shell.transform_cell("warm = 1\n")
+        ForgivingShell.instance(config=config, profile_dir=profile, ipython_dir=sys.prefix, compiler_class=CellCompiler)
         application.session  # noqa: B018 (built on first use)
 
     def open(self, setup: Setup, serve: Callable[[], None]) -> dict[str, str | int]:

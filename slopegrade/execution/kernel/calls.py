@@ -106,7 +106,9 @@ def _unpickled(message: bytes) -> tuple[Callable[..., Any], list[Call]]:
         return notebook_variable, [((request.name,), {})]
     try:
         return notebook_function(request.name), pickle.loads(request.calls)
-    except ImportError as error:  # a check sent something from a module that the kernel cannot see
+    except (UndefinedError, NotAFunctionError, MemoryError):
+        raise
+    except Exception as error:  # a check sent something from a module that the kernel cannot see
         raise pickle.UnpicklingError(BAD_REQUEST, str(error)) from None
 
 

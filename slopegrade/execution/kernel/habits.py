@@ -93,4 +93,8 @@ def settle_for_calls() -> None:
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     sys.settrace(None)
-    builtins.input = getpass.getpass = lambda *_, **__: ""
+    vars(builtins)["input"] = vars(getpass)["getpass"] = _answer_nothing
+
+
+def _answer_nothing(*_: object, **__: object) -> str:
+    return ""

@@ -16,7 +16,17 @@ from IPython.utils.text import SList
 from slopegrade.execution.kernel import habits
 from slopegrade.execution.kernel.failures import cell_file_name, describe
 from slopegrade.execution.kernel.names import NameKeeper
-from slopegrade.execution.protocol import PROGRESS, PROGRESS_FILE, WORK_FOLDER, Failure, Setup
+from slopegrade.execution.protocol import (
+    FILE_LIMIT,
+    MEMORY_LIMIT,
+    NO_LIMIT,
+    PROGRESS,
+    PROGRESS_FILE,
+    WORK_FOLDER,
+    Failure,
+    Setup,
+)
+from slopegrade.execution.scratch import is_within
 
 _INERT_LINE_MAGICS = (
     "matplotlib", "gui", "pip", "conda", "mamba", "micromamba", "uv", "load_ext", "reload_ext", "autoreload",
@@ -41,10 +51,10 @@ class ForgivingShell(ZMQInteractiveShell):
         """Get ready for one notebook."""
         self.setup = setup
         self.work = Path(setup.scratch) / WORK_FOLDER
-        self.names = NameKeeper(self.user_ns, setup)
+        self.names = NameKeeper(self.user_ns, setup, self.work)
         self.output = habits.Output(setup.output_chars)
         self._progress = (Path(setup.scratch) / PROGRESS_FILE).open("r+b", buffering=0)
-        self._builtins = dict(vars(builtins))
+        self._builtins = {name: value for name, value in vars(builtins).items() if name != "input"}
         self.output.install()
         habits.seed()
 
@@ -52,15 +62,26 @@ class ForgivingShell(ZMQInteractiveShell):
         self.compile.cell = number
         self.failures = []
 
-    async def run_ast_nodes(self, nodelist: list[ast.stmt], cell_name: str, **options: Any) -> bool:
+    def transform_cell(self, raw_cell: str) -> str:
+        # The grader has translated the cell's magics already. Doing it again would shift its line numbers.
+        return super().transform_cell(raw_cell) if self._is_running_cell else raw_cell
+
+    async def run_ast_nodes(
+        self,
+        nodelist: list[ast.stmt],
+        cell_name: str,
+        interactivity: Any = "none",
+        compiler: Any = compile,
+        result: Any = None,
+    ) -> bool:
         if self._is_running_cell:  # a magic or the student runs code through the shell
-            return await super().run_ast_nodes(nodelist, cell_name, **options)
+            return await super().run_ast_nodes(nodelist, cell_name, interactivity, compiler, result)
         self._is_running_cell = True
         for index, statement in enumerate(nodelist):
             self._record_progress(index)
             for node in _separately(statement):
                 outcome = ExecutionResult(None)
-                await super().run_ast_nodes([node], cell_name, "none", options["compiler"], outcome)
+                await super().run_ast_nodes([node], cell_name, "none", compiler, outcome)
                 self.undo_damage()
                 self._note(index, outcome.error_in_exec or outcome.error_before_exec)
             self.names.remember(by_import=isinstance(statement, ast.Import | ast.ImportFrom))
@@ -81,16 +102,17 @@ class ForgivingShell(ZMQInteractiveShell):
             os.chdir(self.work)
 
     def _note(self, index: int, error: BaseException | None) -> None:
-        if isinstance(error, MemoryError):
-            # Whatever filled the memory may still hold it. The grader starts again without this statement.
-            self._record_progress(index, out_of_memory=True)
+        is_over_quota = not is_within(self.work.parent, self.setup.file_bytes)
+        if isinstance(error, MemoryError) or is_over_quota:
+            # What it filled is still full. The grader starts again without this statement.
+            self._record_progress(index, FILE_LIMIT if is_over_quota else MEMORY_LIMIT)
             os._exit(1)
         if error is not None and len(self.failures) < _MAX_FAILURES:
             self.failures.append((index, describe(error, self.work, self.setup.output_chars)))
 
-    def _record_progress(self, index: int, out_of_memory: bool = False) -> None:
+    def _record_progress(self, index: int, limit: bytes = NO_LIMIT) -> None:
         self._progress.seek(0)
-        self._progress.write(PROGRESS.pack(self.compile.cell, index, out_of_memory))
+        self._progress.write(PROGRESS.pack(self.compile.cell, index, limit))
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
         return None if magic_name in _INERT_LINE_MAGICS else super().run_line_magic(magic_name, line, _stack_depth + 1)
@@ -104,7 +126,7 @@ class ForgivingShell(ZMQInteractiveShell):
     def init_display_pub(self) -> None:
         super().init_display_pub()
         self.display_pub.publish = self.display_pub.clear_output = habits.ignore
-        self.display_formatter.format = lambda *_, **__: ({}, {})
+        vars(self.display_formatter)["format"] = lambda *_, **__: ({}, {})
 
     def ask_exit(self) -> None:
         raise SystemExit

@@ -1,11 +1,13 @@
 """Linux: Landlock, or a user of its own where root has no Landlock. Either comes with a seccomp filter."""
 
+import builtins
 import ctypes
 import os
 import signal
 from contextlib import suppress
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
+from typing import Any
 
 import py_landlock as landlock
 from py_landlock import AccessFs
@@ -20,6 +22,7 @@ _CAPABILITY_VERSION_3, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
 # Distributions give none of these ids to people, and a rootless container still maps them.
 _SPARE_USERS = range(60_600, 64_000)
 
+_OWN_STATUS = ("maps", "stat", "statm", "status", "cgroup")
 _READ = AccessFs.READ_FILE | AccessFs.EXECUTE
 
 
@@ -59,6 +62,7 @@ def _enter_landlock(confinement: Confinement, scratch: Path) -> str:
         *((path, _READ | AccessFs.READ_DIR if path.is_dir() else _READ) for path in whole),
         *((path, AccessFs.READ_DIR) for path in listed),
         *((Path(device), AccessFs.READ_FILE | AccessFs.WRITE_FILE) for device in paths.DEVICES),
+        *((Path(f"/proc/{os.getpid()}/{name}"), AccessFs.READ_FILE) for name in _OWN_STATUS),
         (scratch, everything & ~(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_FIFO)),
     ]
     for path, access in rules:
@@ -70,9 +74,26 @@ def _enter_landlock(confinement: Confinement, scratch: Path) -> str:
     _libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     landlock.restrict_self(ruleset, None)
     os.close(ruleset)
+    _share_own_status()
     if os.geteuid() == 0:
         _give_up_root_powers()
     return f"Landlock (ABI {version}){_filter_system_calls(version)}"
+
+
+def _share_own_status() -> None:
+    """Let a forked copy read the kernel's entries in /proc in place of its own, for which no rule can exist yet.
+
+    scikit-learn fails without them. The rest of /proc stays closed, because it shows other processes' arguments.
+    """
+    kernel, real_open = os.getpid(), builtins.open
+
+    @wraps(real_open)
+    def redirecting_open(file: Any, *arguments: Any, **keywords: Any) -> Any:
+        if isinstance(file, str) and file.startswith(("/proc/self/", f"/proc/{os.getpid()}/")):
+            file = f"/proc/{kernel}/{file.split('/', 3)[3]}"
+        return real_open(file, *arguments, **keywords)
+
+    vars(builtins)["open"] = redirecting_open
 
 
 def _give_up_root_powers() -> None:

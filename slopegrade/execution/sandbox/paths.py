@@ -35,10 +35,10 @@ def installation() -> list[Path]:
 def readable(private: Iterable[str]) -> tuple[list[Path], list[Path]]:
     """The paths that may be read whole, and the folders that may only be listed because they hold a private one."""
     secrets = [Path(path) for path in private]
-    whole, listed = [], []
-    for path, holds_secret in _split(installation(), secrets):
-        (listed if holds_secret else whole).append(path)
-    return whole, listed
+    found = list(_split(installation(), secrets))
+    return [path for path, holds_secret in found if not holds_secret], [
+        path for path, holds_secret in found if holds_secret
+    ]
 
 
 def _split(paths: Iterable[Path], secrets: list[Path]) -> Iterator[tuple[Path, bool]]:
