@@ -3,8 +3,10 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -39,10 +41,19 @@ class Limits(Table, frozen=True):
 class AssignmentSettings(Table, frozen=True):
     title: str = ""
     written: dict[str, Points] = {}  # points by question number
+    due: datetime | None = None  # in the policy's time zone, unless it has an offset
+
+
+class LatePolicy(Table, frozen=True):
+    percent_per_day: Annotated[float, Meta(ge=0, le=100)] = 0  # of the score earned, for each day begun
+    grace_minutes: Annotated[float, Meta(ge=0, le=1_000_000)] = 0
+    max_days: Annotated[int, Meta(ge=0)] | None = None  # work later than this scores nothing
 
 
 class Policy(Table, frozen=True):
     best_of: list[Annotated[list[str], Meta(min_length=1)]] = []
+    time_zone: str | None = None
+    late: LatePolicy = field(default_factory=LatePolicy)
 
 
 class Settings(Table, frozen=True):
@@ -155,6 +166,8 @@ def _settings(document: dict[str, object]) -> Settings:
     for name, table in tables.items() if isinstance(tables, dict) else ():
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
             raise ValueError(f"`assignments.{name}`: a name must be a letter, then letters, digits or underscores")
+        if isinstance(table, dict) and type(table.get("due")) is date:
+            table["due"] = end_of(table["due"])
         _validate(table, AssignmentSettings, f"assignments.{name}")
     _validate(document, Settings, "")
     settings = msgspec.convert(document, Settings)
@@ -164,7 +177,24 @@ def _settings(document: dict[str, object]) -> Settings:
             raise ValueError(f"`policy.best_of` names {name!r}, but there is no [assignments.{name}] table")
         if grouped.count(name) > 1:
             raise ValueError(f"`policy.best_of` names {name!r} more than once")
+    _require_time_zone(settings)
     return settings
+
+
+def end_of(day: date) -> datetime:
+    """What a deadline means when it is only a date."""
+    return datetime.combine(day, time.max)
+
+
+def _require_time_zone(settings: Settings) -> None:
+    if (zone := settings.policy.time_zone) is not None:
+        try:
+            ZoneInfo(zone)
+        except (KeyError, OSError, ValueError):
+            raise ValueError(f'`policy.time_zone`: {zone!r} is not a time zone such as "America/New_York"') from None
+    for name, table in settings.assignments.items():
+        if table.due and not table.due.tzinfo and not zone:
+            raise ValueError(f'`assignments.{name}.due` needs `policy.time_zone`, such as "America/New_York"')
 
 
 def _validate(table: object, schema: type[Table], key: str) -> None:

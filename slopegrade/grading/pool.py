@@ -97,17 +97,23 @@ class Pool:
         with ThreadPoolExecutor(self.size) as closers:
             closers.map(Worker.close, self._workers)
 
+    def start(self) -> None:
+        """Start every worker now, not at its first job, so that they load while the caller prepares the jobs."""
+        for worker in self._workers:
+            worker.start()
+
     def grade_all(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, Result]]:
         """Results as they finish. Jobs are drawn only as workers come free, so memory does not grow with the class."""
         running: dict[Future[Result], Key] = {}
         for key, job in jobs:
-            running[self._threads.submit(self._grade, job)] = key
+            running[self._threads.submit(self.grade, job)] = key
             if len(running) >= 2 * self.size:
                 yield from _finished(running)
         while running:
             yield from _finished(running)
 
-    def _grade(self, job: Job) -> Result:
+    def grade(self, job: Job) -> Result:
+        """Grade on the next free worker. Any thread may call this."""
         worker = self._idle.get()
         try:
             return worker.grade(job)
