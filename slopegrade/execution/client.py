@@ -1,7 +1,6 @@
 """nbclient, connected to a kernel that is already running, and spared its fixed waits."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -11,12 +10,11 @@ import zmq.asyncio
 from jupyter_client.asynchronous.client import AsyncKernelClient
 from nbclient import NotebookClient
 
+from slopegrade.execution.messaging import SILENT, DatelessSession
 from slopegrade.execution.protocol import SERVE
 
-_MAX_MESSAGE_BYTES = 8 * 2**20  # a cell's code comes back as an echo; nothing else is large
+_MAX_MESSAGE_BYTES = 8 * 2**20
 _POLL_SECONDS = 0.02
-
-_log = logging.Logger("silent", logging.CRITICAL)
 
 
 class ConnectionLostError(Exception):
@@ -38,27 +36,17 @@ class CellRunner:
         self._context.setsockopt(zmq.MAXMSGSIZE, _MAX_MESSAGE_BYTES)
         self._context.setsockopt(zmq.RCVHWM, 8)
         self._context.setsockopt(zmq.RECONNECT_IVL, -1)  # the student could put something else at that address
-        self._kernel = AsyncKernelClient(context=self._context, log=_log, **address)
-        self._kernel.session.key = key
+        self._kernel = AsyncKernelClient(context=self._context, log=SILENT, session=DatelessSession(key=key), **address)
         self._kernel.allow_stdin = False
         self._reply: dict[str, Any] = {}
         self._client = _OutputlessClient(
             nbformat.NotebookNode(cells=[None]),
-            log=_log,
+            log=SILENT,
             allow_errors=True,
             record_timing=False,
             on_cell_executed=lambda execute_reply, **_: self._reply.update(execute_reply),
         )
         self._client.kc = self._kernel
-
-    def connect(self) -> None:
-        self._wait(self._subscribe())
-
-    async def _subscribe(self) -> None:
-        self._kernel.shell_channel.start()
-        # The kernel welcomes each subscriber, and from then on no message to it can be lost.
-        while (await self._kernel.iopub_channel.get_msg())["msg_type"] != "iopub_welcome":
-            pass
 
     def run(self, number: int, code: str) -> Any:
         """Run a cell, and return the metadata of the kernel's reply."""

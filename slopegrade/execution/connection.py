@@ -61,6 +61,7 @@ class Surroundings:
     files: Mapping[str, bytes]
     graded: list[str]
     usage: dict[str, list[str]]
+    is_stateless: bool = False
 
 
 class Kernel:
@@ -88,10 +89,11 @@ class Kernel:
             raise
         self._resources.callback(launcher.release, process, scratch)
         self._progress = self._resources.enter_context((scratch / PROGRESS_FILE).open("rb", buffering=0))
-        self._channel, self._socket = wire.Channel(process.reader, process.writer), process.socket
+        self._channel = wire.Channel(process.reader, process.writer)
         self._resources.callback(self._channel.close)
-        if self._socket:
-            self._resources.callback(self._socket.close)
+        if process.socket:
+            self._resources.callback(process.socket.close)
+        self._socket = None if surroundings.is_stateless else process.socket  # over which to ask for forked copies
         self.watchdog = Watchdog(process.pid, scratch, limits, self._file_bytes)
         self._resources.callback(self.watchdog.close)
         setup = Setup(
@@ -104,6 +106,7 @@ class Kernel:
             output_chars=limits.output_chars,
             graded=surroundings.graded,
             usage=surroundings.usage,
+            is_stateless=surroundings.is_stateless,
         )
         self._channel.send(pickle.dumps(setup))
         self.greeting = Greeting(**wire.decode(self._channel.receive())[0])
@@ -111,7 +114,6 @@ class Kernel:
         self._resources.callback(self._runner.close)
         self.watchdog.start()
         with self.watchdog.timing(_START_SECONDS):
-            self._runner.connect()
             self._runner.run(0, "pass")  # a kernel that cannot do this must not be blamed on the student's first cell
 
     def close(self) -> None:

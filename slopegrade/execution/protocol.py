@@ -37,6 +37,7 @@ class Setup:
     output_chars: int
     graded: list[str] = field(default_factory=list)
     usage: dict[str, list[str]] = field(default_factory=dict)  # the attributes that graded code takes from each name
+    is_stateless: bool = False  # whether checks can share the kernel, with no fork for each
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ import inspect
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 from types import CodeType, FunctionType
 
@@ -38,11 +37,16 @@ class PlannedCheck:
     needs: list[str]  # ids
 
 
-def plan(items: list[pytest.Item], starter: Starter, job: Job) -> dict[pytest.Item, PlannedCheck]:
+def plan(items: list[pytest.Item], starter: Starter) -> dict[pytest.Item, PlannedCheck]:
     """The checks to run, in order. Every public one comes before the first hidden one, whose inputs could be kept."""
     planned: dict[pytest.Item, PlannedCheck] = {}
     for item in sorted(items, key=lambda item: item.path.name != starter.assignment.public_checks.name):
         planned[item] = _plan(item, starter, list(planned.values()))
+    return planned
+
+
+def selected(planned: dict[pytest.Item, PlannedCheck], job: Job) -> dict[pytest.Item, PlannedCheck]:
+    """The checks that a job asks for, with those that they need."""
     if not job.questions and not job.functions:
         return planned
     numbers = list(dict.fromkeys(check.number for check in planned.values()))
@@ -102,7 +106,6 @@ def _prerequisites(item: pytest.Item, identifier: str, earlier: list[PlannedChec
         yield from matches
 
 
-@cache
 def _names_in(check: FunctionType) -> set[str]:
     """What a check and its helpers take from `student`, so that even a blocked check is known by its functions."""
     names: set[str] = set()

@@ -18,6 +18,7 @@ def pytest_configure(config: pytest.Config) -> None:
     from slopegrade.errors import SlopegradeError
     from slopegrade.grading.grader import Grader
     from slopegrade.grading.job import Job
+    from slopegrade.grading.plugin import CheckPlugin
     from slopegrade.notebook.submission import Submission
 
     target = Path(config.args[0].partition("::")[0]).resolve()
@@ -33,4 +34,11 @@ def pytest_configure(config: pytest.Config) -> None:
         sitting = resources.enter_context(grader.sitting(job, work, grader.oracle(assignment), lambda _: None))
     except SlopegradeError as error:
         raise pytest.UsageError(str(error)) from None
-    config.pluginmanager.register(sitting.plugin)
+    plugin = CheckPlugin(work.starter)
+
+    class Start:
+        def pytest_collection_finish(self, session: pytest.Session) -> None:
+            plugin.begin(sitting, session.items)  # a check that -k leaves out blocks nothing
+
+    config.pluginmanager.register(plugin)
+    config.pluginmanager.register(Start())

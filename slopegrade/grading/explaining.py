@@ -60,7 +60,7 @@ class Explainer:
             return "ModuleNotFoundError: Colab's tools exist only in Colab."
         if failure.kind == "ModuleNotFoundError" and package == failure.missing != "":
             return f"ModuleNotFoundError: the course does not install {package}, and no {package}.py was handed in."
-        if failure.kind == "StdinNotImplementedError":
+        if failure.kind == "EOFError" and "reading a line" in failure.message:
             return "input() has nobody to ask during grading."
         if failure.kind == "MemoryError":
             return "MemoryError: it needs more memory than the limit allows."

@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from math import fsum
 from pathlib import Path
@@ -18,31 +17,23 @@ from slopegrade.execution.connection import Kernel, Surroundings
 from slopegrade.execution.launcher import Launcher, default_launcher
 from slopegrade.execution.protocol import Greeting
 from slopegrade.execution.session import Session
-from slopegrade.grading import modules
 from slopegrade.grading.evidence import Evidence
 from slopegrade.grading.explaining import Explainer
 from slopegrade.grading.guarding import confinement_for, require_sandbox
 from slopegrade.grading.job import Job
 from slopegrade.grading.notes import NO_WORK, notes_on_run
 from slopegrade.grading.oracle import LiveOracle, Oracle
-from slopegrade.grading.plugin import CheckPlugin, Progress
+from slopegrade.grading.plugin import Progress, Sitting
 from slopegrade.grading.recording import RecordedOracle, Recorder
-from slopegrade.grading.scoring import run_checks
 from slopegrade.grading.student import StudentAnswerer
+from slopegrade.grading.suite import Suite
 from slopegrade.notebook.imports import imported_modules
 from slopegrade.notebook.program import Place, Program
+from slopegrade.notebook.purity import leaves_no_trace
 from slopegrade.notebook.recognition import Catalogue, Identified
+from slopegrade.notebook.starter import Starter
 from slopegrade.results import WITHHELD, Check, Result
 from slopegrade.text import printable
-
-
-@dataclass(frozen=True)
-class Sitting:
-    """A notebook that has been run, and waits for the checks."""
-
-    plugin: CheckPlugin
-    evidence: Evidence
-    notes: list[str]
 
 
 class Grader:
@@ -56,6 +47,7 @@ class Grader:
         self._launcher = launcher or default_launcher()
         self._confinement = confinement_for(course, private) if sandbox else None
         self._oracles: dict[str, Oracle] = {}
+        self._suites: dict[tuple[str, bool], Suite] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -111,23 +103,20 @@ class Grader:
             )
         ) as session:
             session.run_notebook()
-            explainer, evidence = Explainer(program, starter, session), Evidence(oracle)
-            student = StudentAnswerer(session, explainer, evidence)
+            explainer = Explainer(program, starter, session)
+            student = StudentAnswerer(session, explainer, Evidence(oracle))
             seed = self.course.settings.seed if job.seed is None else job.seed
-            modules.activate(self.course.root)
-            yield Sitting(
-                CheckPlugin(job, starter, seed, student, oracle, progress),
-                evidence,
-                notes_on_run(program, starter, session, explainer, left_out),
-            )
+            notes = notes_on_run(program, starter, session, explainer, left_out)
+            yield Sitting(job, seed, student, oracle, progress, notes)
 
     def _grade(self, job: Job, work: Identified, oracle: Oracle, progress: Progress) -> tuple[Result, Evidence]:
         starter, assignment = work.starter, work.starter.assignment
-        if not (files := assignment.check_files(job.public)):
-            raise GraderError(f"{assignment.name} has no checks: {assignment.public_checks} is missing.")
         written = starter.written_answers(work.notebook)
+        # Taken out while in use, so that a suite that was stopped half-way is never used again.
+        suite = self._suites.pop((assignment.name, job.public), None) or _collected(starter, job.public)
         with self.sitting(job, work, oracle, progress) as sitting:
-            checks = run_checks(self.course.root, files, sitting.plugin)
+            checks = suite.run(sitting)
+        self._suites[assignment.name, job.public] = suite
         order = [*(question.title for question in starter.questions.values()), *starter.names]
         checks.sort(key=lambda check: order.index(check.question) if check.question in order else len(order))
         has_work = work.has_work or any(check.score for check in checks)
@@ -143,7 +132,7 @@ class Grader:
             notes=sitting.notes if has_work else [NO_WORK, *sitting.notes],
             written=written,
         )
-        return _withheld_on_error(result, checks), sitting.evidence
+        return _withheld_on_error(result, checks), sitting.student.evidence
 
     @cached_property
     def _is_private(self) -> bool:
@@ -169,7 +158,15 @@ class Grader:
             files=data | helpers,
             graded=work.starter.names,
             usage={name: sorted(attributes) for name, attributes in usage.items() if attributes},
+            is_stateless=leaves_no_trace(work.program, work.starter.functions),
         )
+
+
+def _collected(starter: Starter, public: bool) -> Suite:
+    assignment = starter.assignment
+    if not (files := assignment.check_files(public)):
+        raise GraderError(f"{assignment.name} has no checks: {assignment.public_checks} is missing.")
+    return Suite(starter, files)
 
 
 def _stale_stubs(program: Program, functions: list[str]) -> set[Place]:

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from slopegrade.checks.rates import observed
-from slopegrade.errors import BlockedError, GraderError, Interrupted, SlopegradeError, StudentError
+from slopegrade.errors import BlockedError, GraderError, SlopegradeError, StudentError
 from slopegrade.grading.collecting import MARKERS, PlannedCheck, plan
 from slopegrade.grading.fixtures import Namespace, Parts, ReferenceAnswerer
 from slopegrade.grading.job import Job
@@ -38,20 +38,29 @@ class Finding:
     statistics: list[Statistic] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Sitting:
+    """A notebook that has been run, and waits for the checks."""
+
+    job: Job
+    seed: int | None
+    student: StudentAnswerer
+    oracle: Oracle
+    progress: Progress
+    notes: list[str]
+
+
 class CheckPlugin:
-    def __init__(
-        self, job: Job, starter: Starter, seed: int | None, student: StudentAnswerer, oracle: Oracle, progress: Progress
-    ) -> None:
-        self.planned: dict[str, PlannedCheck] = {}  # by pytest's node id
-        self.fatal: BaseException | None = None  # what pytest would swallow
-        self._job = job
+    def __init__(self, starter: Starter) -> None:
+        self.planned: dict[pytest.Item, PlannedCheck] = {}
         self._starter = starter
-        self._seed = seed
-        self._student = student
-        self._oracle = oracle
-        self._progress = progress
-        self._passed: set[str] = set()
-        self._finding = Finding()
+
+    def begin(self, sitting: Sitting, items: list[pytest.Item]) -> None:
+        """Get ready to run these checks on one submission."""
+        self._sitting = sitting
+        self._student = sitting.student
+        self._items = items
+        self._unpassed = {self.planned[item].id: self.planned[item].title for item in items}
 
     @pytest.fixture
     def student(self) -> Namespace:
@@ -59,7 +68,7 @@ class CheckPlugin:
 
     @pytest.fixture
     def reference(self) -> Namespace:
-        return Namespace(ReferenceAnswerer(self._oracle))
+        return Namespace(ReferenceAnswerer(self._sitting.oracle))
 
     @pytest.fixture
     def part(self) -> Parts:
@@ -67,7 +76,7 @@ class CheckPlugin:
 
     @pytest.fixture
     def rng(self) -> np.random.Generator:
-        seed = self._seed if self._check.hidden else self._job.public_seed
+        seed = self._sitting.seed if self._check.hidden else self._sitting.job.public_seed
         if seed is None:
             raise GraderError("course.toml: `seed` is missing, and the hidden checks draw their inputs from it.")
         # Hashed, so that a generator handed to the student's code does not carry the seed itself.
@@ -80,31 +89,23 @@ class CheckPlugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        try:
-            planned = plan(items, self._starter, self._job)
-        except SlopegradeError as error:
-            self.fatal = error
-            pytest.exit(str(error))
-        items[:] = planned
-        self.planned = {item.nodeid: check for item, check in planned.items()}
+        self.planned = plan(items, self._starter)
+        items[:] = self.planned
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        self._check = self.planned[item.nodeid]
+        self._check = self.planned[item]
         self._parts = Parts(self._check.points, self._explain)
         self._finding = Finding()
-        self._progress(f"Check {list(self.planned).index(item.nodeid) + 1} of {len(self.planned)}: {self._check.title}")
+        self._sitting.progress(f"Check {self._items.index(item) + 1} of {len(self._items)}: {self._check.title}")
         try:
             return (yield)
         finally:
             self._student.end_check()
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        needed = [check for check in self.planned.values() if check.id in self._check.needs]
-        # When an author picks checks with -k, those left out block nothing.
-        running = {self.planned[each.nodeid].id for each in item.session.items}
-        if unmet := [check.title for check in needed if check.id in running - self._passed]:
+    def pytest_runtest_setup(self) -> None:
+        if unmet := [self._unpassed[needed] for needed in self._check.needs if needed in self._unpassed]:
             titles = listed(f"“{title.rstrip('.')}”" for title in unmet[:3])
             self._finding = Finding("blocked", message=f"Not run until these pass: {titles}.")
             pytest.skip(self._finding.message)
@@ -124,7 +125,7 @@ class CheckPlugin:
         if self._parts.messages:
             self._blame_student(self._check.points - self._parts.lost, self._parts.messages)
             pytest.fail(self._finding.message, pytrace=False)
-        self._passed.add(self._check.id)
+        del self._unpassed[self._check.id]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, object, object]:
@@ -135,10 +136,6 @@ class CheckPlugin:
     @pytest.hookimpl(optionalhook=True)
     def pytest_json_runtest_metadata(self, call: pytest.CallInfo[None]) -> dict[str, Any]:
         return {"finding": msgspec.to_builtins(self._finding)} if call.when == "teardown" else {}
-
-    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
-        if isinstance(excinfo.value, Interrupted):
-            self.fatal = excinfo.value
 
     def _record_failure(self, error: BaseException) -> None:
         if isinstance(error, BlockedError):

@@ -172,6 +172,10 @@ def _local_names(function: Function | ast.Lambda) -> set[str]:
             local.add(node.arg)
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             local.add(node.id)
+        elif isinstance(node, ast.alias):
+            local.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, Function) and node is not function:
+            local.add(node.name)
         elif isinstance(node, ast.Global):
             shared.update(node.names)
     return local - shared

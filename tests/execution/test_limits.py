@@ -8,6 +8,9 @@ from slopegrade.course import Course
 from slopegrade.execution.launcher import FreshLauncher
 from slopegrade.grading.grader import Grader
 from slopegrade.grading.job import Job
+from slopegrade.notebook.program import Program
+from slopegrade.notebook.purity import leaves_no_trace
+from slopegrade.notebook.reading import read_notebook
 from slopegrade.notebook.submission import Submission
 from tests.support import CORRECT, IMPORTS, MEAN, SCALE, SETTINGS, make_course, notebook, write
 
@@ -159,3 +162,24 @@ def test_a_fresh_kernel_gives_the_same_result_as_a_forked_one(tight_course, grad
         result = fresh.grade(job)
     assert result.score == 17.5
     assert result == grader.grade(job)
+
+
+@pytest.mark.parametrize(
+    ("code", "is_stateless"),
+    [
+        (SCALE, True),
+        ("import math\nTWO = 2\ndef twice(x): return x * TWO\ndef rescale(x, f=1): return twice(math.exp(f))", True),
+        ("seen = []\ndef rescale(x, f): seen.append(x)", False),
+        ("def rescale(x, f, seen=[]): seen.append(x)", False),
+        ("count = 0\ndef rescale(x, f):\n    global count\n    count += 1", False),
+        ("def rescale(x, f): np.sum = None", False),
+        ("def rescale(x, f): globals().clear()", False),
+        ("def rescale(x, f):\n    import os\n    os.chdir('/')", False),
+        ("import functools\n@functools.cache\ndef rescale(x, f): pass", False),
+        ("from helper import *", False),
+        ("%run helper.py", False),
+    ],
+)
+def test_only_plainly_stateless_answers_share_a_kernel_between_checks(code, is_stateless):
+    program = Program(read_notebook(notebook(IMPORTS, MEAN, code)))
+    assert leaves_no_trace(program, ["sample_mean", "rescale"]) == is_stateless

@@ -39,7 +39,7 @@ def serve(shell: ForgivingShell, setup: Setup, channel: Channel, connection: soc
         habits.settle_for_calls()
         resources.make_room_for_checks()
         channel.send(encode([restored]))
-        if connection is None:
+        if connection is None or setup.is_stateless:
             _serve_in_place(shell, setup, channel)
         else:
             _serve_from_copies(shell, setup, connection)
@@ -68,7 +68,8 @@ def _serve_in_place(shell: ForgivingShell, setup: Setup, channel: Channel) -> No
     while True:
         habits.seed()
         _answer_all(shell, setup, channel)
-        shell.user_ns.clear()
+        for name in shell.user_ns.keys() - original.keys():
+            del shell.user_ns[name]
         shell.user_ns.update(original)
         habits.settle_for_calls()
 

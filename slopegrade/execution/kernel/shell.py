@@ -54,17 +54,13 @@ class ForgivingShell(ZMQInteractiveShell):
         self.names = NameKeeper(self.user_ns, setup, self.work)
         self.output = habits.Output(setup.output_chars)
         self._progress = (Path(setup.scratch) / PROGRESS_FILE).open("r+b", buffering=0)
-        self._builtins = {name: value for name, value in vars(builtins).items() if name != "input"}
+        self._builtins = {name: value for name, value in vars(builtins).items() if name != "input"}  # see habits
         self.output.install()
         habits.seed()
 
     def start_cell(self, number: int) -> None:
         self.compile.cell = number
         self.failures = []
-
-    def transform_cell(self, raw_cell: str) -> str:
-        # The grader has translated the cell's magics already. Doing it again would shift its line numbers.
-        return super().transform_cell(raw_cell) if self._is_running_cell else raw_cell
 
     async def run_ast_nodes(
         self,

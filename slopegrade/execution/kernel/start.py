@@ -13,9 +13,8 @@ import numpy as np
 
 from slopegrade.execution import sandbox
 from slopegrade.execution.kernel import calls, habits, resources
-from slopegrade.execution.kernel.application import KernelApplication
+from slopegrade.execution.kernel.jupyter import GradedKernel
 from slopegrade.execution.kernel.preloading import preload
-from slopegrade.execution.kernel.shell import ForgivingShell
 from slopegrade.execution.protocol import WORK_FOLDER, Greeting, Setup
 from slopegrade.execution.wire import Channel, encode
 
@@ -35,7 +34,7 @@ def warm_up() -> None:
     np.ones((64, 64)) @ np.ones((64, 64))  # BLAS takes its buffers now, outside the student's allowance
     sandbox.prepare()
     habits.tolerate()
-    KernelApplication.prepare()
+    GradedKernel.build()
 
 
 def become_kernel(channel: Channel, connection: socket.socket | None, parent: int) -> None:
@@ -46,16 +45,15 @@ def become_kernel(channel: Channel, connection: socket.socket | None, parent: in
     mechanism = sandbox.enter(setup.confinement, scratch) if setup.confinement else ""
     guards = sandbox.canary(setup.confinement, scratch, parent) if setup.confinement else {}
     resources.die_with(parent)
-    application = KernelApplication.instance()
-    shell = ForgivingShell.instance()
-    address = application.open(setup, serve=lambda: calls.serve(shell, setup, channel, connection))
-    shell.begin(setup)
+    kernel = GradedKernel.instance()
+    address = kernel.listen(setup, serve=lambda: calls.serve(kernel.shell, setup, channel, connection))
+    kernel.shell.begin(setup)
     channel.send(encode([asdict(Greeting(address, mechanism, guards))]))
     with Path(os.devnull).open("r+b") as nowhere:
         for descriptor in (0, 1, 2):
             os.dup2(nowhere.fileno(), descriptor)
     gc.enable()
-    application.start()
+    kernel.run()
 
 
 def _move_into(scratch: Path) -> None:

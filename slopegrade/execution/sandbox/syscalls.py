@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
-from seccompy import Action, ArgCmp, CmpOp, Filter
+from seccompy import Action, ArgCmp, CmpOp, Filter, action_supported
 
 Rule = tuple[str, int, list[ArgCmp]]  # system calls, the error that they get, and when
 
@@ -45,6 +45,7 @@ class _NativeFilter(Filter):
 
 def prepare(landlock_version: int) -> None:
     with suppress(OSError):
+        action_supported(Action.ERRNO)  # finds the C library, which takes a subprocess
         _filter(landlock_version).program  # noqa: B018 (compiled on first use)
 
 
