@@ -55,6 +55,7 @@ class Session:
     def run_notebook(self) -> Kernel:
         """Bring a new kernel to the end of the notebook."""
         seconds_left, restarts = self._limits.notebook_seconds, 0
+        crashed: set[Place] = set()  # what the answers need gets a second try, as a call does
         while True:
             self.close()
             self._kernel = kernel = Kernel(self._surroundings)
@@ -71,13 +72,23 @@ class Session:
                     raise GraderError(f"With no student code in it, the kernel {stop}.") from stop
                 # When the whole notebook's time ends, the statement that happened to be running is not to blame.
                 if culprit in self._program.statements and seconds_left > 0:
-                    self.stopped.setdefault(culprit, str(stop))
+                    if stop.passed_a_limit or culprit in crashed or culprit not in self._needed:
+                        self.stopped.setdefault(culprit, str(stop))
+                    crashed.add(culprit)
             if seconds_left <= 0 or restarts >= RESTARTS_PER_SCOPE:
                 self.scope = Scope(min(self.scope + 1, Scope.NOTHING))
                 seconds_left, restarts = self._limits.notebook_seconds, 0
 
     def call(self, request: bytes, count: int) -> list[Any]:
         """Raises CallFailedError or StoppedError when the student's code does not answer."""
+        try:
+            return self._call(request, count)
+        except StoppedError as stop:
+            if stop.passed_a_limit:
+                raise
+        return self._call(request, count)  # the machine may have killed it, and a real crash will happen again
+
+    def _call(self, request: bytes, count: int) -> list[Any]:
         kernel = self._kernel or self.run_notebook()
         seconds, total = self._limits.call_seconds, self._limits.check_seconds - self._check_seconds
         if self._submission_seconds > self._limits.submission_seconds:

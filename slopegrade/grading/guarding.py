@@ -1,6 +1,6 @@
 """What the sandbox must protect for a course, and what to do when it cannot."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -8,13 +8,14 @@ import slopegrade
 from slopegrade.course import Course
 from slopegrade.errors import GraderError
 from slopegrade.execution.protocol import Confinement, Greeting
+from slopegrade.execution.sandbox.paths import installation
 from slopegrade.text import listed
 
 BUILT_IN_COURSE = Path(slopegrade.__file__).resolve().parent / "_course"
 
 
 def confinement_for(course: Course, private: Iterable[Path]) -> Confinement:
-    others = [path.resolve() for path in [*private, BUILT_IN_COURSE] if path.exists()]
+    others = [path.resolve() for path in [*private, *_installed_courses()] if path.exists()]
     secrets = [course.root / "course.toml"]
     for assignment in course.assignments.values():
         secrets += [assignment.reference, *assignment.check_files()]
@@ -22,6 +23,14 @@ def confinement_for(course: Course, private: Iterable[Path]) -> Confinement:
     probes = [path.resolve() for path in [*secrets, *others, *samples] if path.is_file()]
     folders = [(course.root / name).resolve() for name in ("", "reference", "graders")]
     return Confinement(private=[*map(str, folders + others + probes)], probes=[*map(str, probes)])
+
+
+def _installed_courses() -> Iterator[Path]:
+    """An installed slopegrade carries the solutions, whether or not it is the copy that is running."""
+    yield BUILT_IN_COURSE
+    for path in installation():
+        for packages in [path, *path.glob("python3*/*-packages")]:
+            yield packages / "slopegrade" / BUILT_IN_COURSE.name
 
 
 def require_sandbox(greeting: Greeting) -> None:

@@ -1,6 +1,5 @@
 """Remarks on the notebook's run. They cost nothing, and are fixed before any check runs, so they leak nothing."""
 
-import ast
 from collections.abc import Iterator
 
 from slopegrade.execution.session import Scope, Session
@@ -44,7 +43,7 @@ def _on_definitions(
 ) -> Iterator[str]:
     for name in starter.functions:
         definitions = [each for each in program.definitions(name) if each.place not in left_out]
-        if len({ast.dump(each.node) for each in definitions[-9:]} if len(definitions) > 1 else ()) > 1:
+        if any(each.text != definitions[-1].text for each in definitions[:-1]):
             cells = listed(dict.fromkeys(each.cell for each in definitions[-9:]))
             yield f"{name} has differing definitions (cell {cells}). The last one counts."
         if name in session.restored:

@@ -3,14 +3,17 @@
 import ast
 import re
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 
 MAX_REPAIRS = 25
+MAX_MAGICS = 30  # in one cell: IPython reads the whole cell again for each
 
 # Cell magics whose body is ordinary code, and is run as if the magic were not there.
-_WRAPPER = re.compile(r"\A(\s*(#.*\n\s*)*)%%(time|capture|prun)\b.*")
+_WRAPPER = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(time|capture|prun)\b.*")
 # Installs and display settings change nothing here. Matched on unindented lines only, where dropping one is safe.
 _INERT = re.compile(r"^(([!%] *)?(pip3?|conda|mamba|uv) +[-a-z].*|%(matplotlib|(re)?load_ext|autoreload)\b.*)$", re.M)
+_MAGIC = re.compile(r"^([ \t]*)(?:[\w, ]+= *)?[!%?].*|^([ \t]*)[\w.*]+\?+$", re.M)
 _BLOCK_START = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -37,10 +40,10 @@ def parse_cell(source: str) -> ParsedCell:
     try:
         return ParsedCell(source, _statements(source), broken)
     except _UNPARSABLE:
-        lines = _INERT.sub(_commented, _WRAPPER.sub(lambda match: match[1], source)).split("\n")
+        lines = _translated(_INERT.sub(_commented, _WRAPPER.sub(lambda match: match[1], source))).split("\n")
     for _ in range(MAX_REPAIRS):
         try:
-            return ParsedCell(*_translated("\n".join(lines)), broken)
+            return ParsedCell(python := "\n".join(lines), _statements(python), broken)
         except _UNPARSABLE as error:
             line = min(max(getattr(error, "lineno", None) or 1, 1), len(lines))
             block = _block_around(lines, line - 1)
@@ -55,17 +58,19 @@ def _commented(match: re.Match[str]) -> str:
     return match[0] if match[0].endswith("\\") else "#"
 
 
-def _translated(source: str) -> tuple[str, list[ast.stmt]]:
-    try:
-        return source, _statements(source)
-    except _UNPARSABLE:
-        from IPython.core.inputtransformer2 import TransformerManager  # slow to import, and seldom needed
+def _translated(source: str) -> str:
+    magics = len(_MAGIC.findall(source))
+    if magics > MAX_MAGICS and not source.lstrip().startswith("%%"):
+        return _MAGIC.sub(r"\1\2pass", source)
+    if not magics and not source.lstrip("\n").startswith((" ", "\t", ">>>", "In [")):
+        return source
+    from IPython.core.inputtransformer2 import TransformerManager  # slow to import, and seldom needed
 
-        blank = re.match(r"([ \t]*\n)*", source)
-        padding = "\n" * (blank[0].count("\n") if blank else 0)  # IPython drops leading blank lines
-        with warnings.catch_warnings(action="ignore"):
-            python = padding + TransformerManager().transform_cell(source)
-        return python, _statements(python)
+    # IPython drops leading blank lines, and takes a cell magic only on the first line.
+    code = re.sub(r"\A([ \t]*(#.*)?\n)*", "", source)
+    with suppress(*_UNPARSABLE, RuntimeError), warnings.catch_warnings(action="ignore"):
+        return "\n" * (source.count("\n") - code.count("\n")) + TransformerManager().transform_cell(code)
+    return source
 
 
 def _statements(python: str) -> list[ast.stmt]:

@@ -33,6 +33,14 @@ class Statement:
         return isinstance(self.node, ast.FunctionDef) and all(map(_is_placeholder, self.node.body))
 
     @cached_property
+    def text(self) -> str:
+        """The code without its comments and layout, for comparing."""
+        try:
+            return ast.dump(self.node)
+        except RecursionError:
+            return str(self.place)
+
+    @cached_property
     def binds(self) -> frozenset[str]:
         names: set[str] = set()
         for node in _outside_functions(self.node):

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,7 @@ def require_size(size: int) -> None:
         raise UnreadableError(f"This file is over the limit of {MAX_FILE_MB} MB. Clear its outputs and save it again.")
 
 
+@lru_cache(maxsize=1)  # a submission is read for its helper files, and then again to be graded
 def read_notebook(content: bytes) -> Notebook:
     require_size(len(content))
     document = _parse(content.decode(json.detect_encoding(content), errors="replace"))

@@ -1,6 +1,5 @@
 """What a starter notebook says about its homework: the questions, their points, and the functions to write."""
 
-import ast
 import re
 from dataclasses import dataclass, field
 
@@ -53,7 +52,7 @@ class Starter:
         if statement.is_stub:
             return True
         originals = [each for name in statement.binds for each in self.program.bindings.get(name, [])]
-        return any(not each.is_stub and _same(statement.node, each.node) for each in originals)
+        return any(not each.is_stub and each.text == statement.text for each in originals)
 
     def written_answers(self, submission: Notebook) -> list[WrittenAnswer]:
         """For each written question, the Markdown under its heading that the starter does not have."""
@@ -106,10 +105,3 @@ class Starter:
         functions = {*stubs, *(called if not stubs else order.keys() & called)}
         variables = set(re.findall(r"\bstudent\[[\"'](\w+)[\"']\]", checks))
         return sorted(functions, key=lambda name: (order.get(name, len(order)), name)), sorted(variables)
-
-
-def _same(first: ast.AST, second: ast.AST) -> bool:
-    try:
-        return ast.dump(first) == ast.dump(second)
-    except RecursionError:
-        return False

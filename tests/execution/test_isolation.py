@@ -228,6 +228,13 @@ def test_the_course_stays_closed_wherever_python_lies(tmp_path, layout):
     assert [(note[:6], "PermissionError" in note) for note in notes] == [("Cell 5", True), ("Cell 6", True)]
 
 
+def test_an_installed_copy_of_the_solutions_is_closed_too(course_root, tmp_path):
+    python, packages = environment_in(tmp_path / "env")
+    solution = write(packages / "slopegrade/_course/reference/hw1.py", "private")
+    path = write(tmp_path / "a.ipynb", notebook(*CORRECT, f"open({str(solution)!r})"))
+    assert b"PermissionError" in subprocess.check_output([python, ROOT / "grade.py", path, "--course", course_root])
+
+
 def test_doctor_shows_what_is_enforced(course_root):
     run = run_cli("doctor", "--course", course_root)
     assert (run.returncode, run.stdout.count("✗")) == (0, 0)

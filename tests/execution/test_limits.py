@@ -112,6 +112,12 @@ def test_a_notebook_that_crashes_again_and_again_is_still_graded(grade):
     assert grade("import os", *["os._exit(1)"] * 40, *CORRECT).score == 20
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the file that it leaves goes with the kernel")
+def test_a_kernel_killed_once_from_outside_costs_nothing(grade):
+    killed_once = "if not os.path.exists('killed'): open('killed', 'w'); os.kill(os.getpid(), 9)"
+    assert grade(IMPORTS, TOOLS, MEAN, rescale_that(killed_once)).score == 20
+
+
 def test_returned_data_and_printed_text_are_bounded(grade):
     assert "limit of 1 MB" in grade(IMPORTS, MEAN, rescale_that("x = np.zeros(10**6)")).checks[3].message
     message = grade(IMPORTS, MEAN, rescale_that("print('@' * 10**7); 1 / 0")).checks[3].message

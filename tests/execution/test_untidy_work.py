@@ -27,6 +27,9 @@ HARMLESS = {
     "copied answer": MEAN,
     "stub left below": stub("sample_mean(x)"),
     "background thread": "import threading, time\nthreading.Thread(target=time.sleep, args=(1000,)).start()",
+    "fork": "import os\nos.fork()",
+    "very many magics": "!ls\nx = %time 1\n" * 600,
+    "comment above a cell magic": "# set-up\n%%bash\nexit 1",
     "file copy": "import shutil\nshutil.copy2('weights.csv', 'copy.csv')",
     "subprocess": "import subprocess, sys\nsubprocess.run([sys.executable, '-c', 'import numpy'], check=True)",
 }
@@ -54,6 +57,7 @@ NOTED = {
     "answer overwritten": ("sample_mean = sample_mean([1, 2])", "reuses the name sample_mean"),
     "answer imported over": ("from numpy import median as sample_mean", "reuses the name sample_mean"),
     "very deep code": ("x = " + "(" * 5000 + ")" * 5000, "Cell 4 has an error"),
+    "unprintable error": ("raise Exception('\\ud800')", "Exception: ?"),
     "null byte": ("x = 1\0", "Cell 4 has an error"),
 }
 
@@ -121,6 +125,8 @@ def test_a_global_that_rightly_shadows_a_builtin_is_left_alone(grade):
         "import os; os.chdir('/')",
         "x = x.copy(); original[:] = 0",
         "import matplotlib.pyplot as plt; plt.plot(x); plt.show()",
+        "import matplotlib.pyplot as plt; assert not plt.get_fignums(); assert plt.hist(x)[0].sum(); plt.pause(99)",
+        "import os; os.fork()",
         "open('weights.csv').read()",
         "import multiprocessing; multiprocessing.Pool(4).map(abs, [1])",
         "import concurrent.futures as f; list(f.ProcessPoolExecutor(2).map(abs, [1]))",

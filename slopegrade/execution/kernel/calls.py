@@ -13,7 +13,7 @@ from typing import Any
 
 from slopegrade.execution.kernel import habits, resources
 from slopegrade.execution.kernel.failures import describe
-from slopegrade.execution.kernel.shell import ForgivingShell
+from slopegrade.execution.kernel.shell import ForgivingShell, end_if_forked_from
 from slopegrade.execution.protocol import BAD_REQUEST, NOT_CALLABLE, NOT_PLAIN, UNDEFINED, Failure, Setup, channel_over
 from slopegrade.execution.requests import (
     NEXT_CHECK,
@@ -83,13 +83,18 @@ def _answer_all(shell: ForgivingShell, setup: Setup, channel: Channel) -> None:
 def _answer(shell: ForgivingShell, setup: Setup, channel: Channel, message: bytes) -> None:
     """Send the answers in batches. An empty batch announces a failure: the call's index, and what happened."""
     batch, started, done = Encoder(setup.returned_bytes), time.monotonic(), 0
+    process = os.getpid()
     try:
         function, calls = _unpickled(message)
         for arguments, keywords in calls:
             if len(calls) > 1:  # calls may share an array, and a function may change it
                 arguments, keywords = copy.deepcopy((arguments, keywords))
             shell.output.text = ""
-            batch.add(function(*arguments, **keywords))
+            habits.tidy_figures(saving=False)
+            try:
+                batch.add(function(*arguments, **keywords))
+            finally:
+                end_if_forked_from(process)
             is_due = time.monotonic() - started > _FLUSH_SECONDS or batch.items > _FLUSH_ITEMS
             if is_due or done + 1 == len(calls):
                 channel.send(batch.message())

@@ -23,14 +23,14 @@ def describe(error: BaseException, work: Path, limit: int, printed: str = "") ->
         elif file.startswith(str(work)):
             frames.append((file[len(str(work)) + 1 :], line or 0, frame.f_code.co_name))
     try:
-        message = str(error)
+        message = str(error)[:limit].encode(errors="replace").decode()
     except Exception:
         message = ""
     missing = error.name if isinstance(error, NameError | ModuleNotFoundError) else None
     return Failure(
         kind=type(error).__name__[:100],
         # The folder's name and objects' addresses differ from run to run.
-        message=re.sub(r" at 0x[0-9a-f]+", "", message[:limit].replace(str(work), ".").replace(str(work.parent), "..")),
+        message=re.sub(r" at 0x[0-9a-f]+", "", message.replace(str(work), ".").replace(str(work.parent), "..")),
         frames=list(dict.fromkeys(frames))[-_FRAMES:],
         missing=str(missing or "")[:100],
         printed=printed,

@@ -87,6 +87,16 @@ def seed() -> None:
     numpy.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
 
 
+def tidy_figures(saving: bool) -> None:
+    """Close the figures, as the inline backend would, and skip the slow drawing of those to come."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+        vars(pyplot).update(pause=ignore, waitforbuttonpress=ignore)
+        pyplot.Figure.tight_layout = ignore
+        if not saving:
+            vars(pyplot)["savefig"] = pyplot.Figure.savefig = ignore
+
+
 def settle_for_calls() -> None:
     """Undo the settings with which a notebook could fail a correct function."""
     warnings.resetwarnings()

@@ -4,7 +4,6 @@ import ast
 import builtins
 import copy
 import os
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +60,7 @@ class ForgivingShell(ZMQInteractiveShell):
     def start_cell(self, number: int) -> None:
         self.compile.cell = number
         self.failures = []
+        habits.tidy_figures(saving=True)
 
     async def run_ast_nodes(
         self,
@@ -72,17 +72,16 @@ class ForgivingShell(ZMQInteractiveShell):
     ) -> bool:
         if self._is_running_cell:  # a magic or the student runs code through the shell
             return await super().run_ast_nodes(nodelist, cell_name, interactivity, compiler, result)
-        self._is_running_cell = True
+        self._is_running_cell, kernel = True, os.getpid()
         for index, statement in enumerate(nodelist):
             self._record_progress(index)
             for node in _separately(statement):
                 outcome = ExecutionResult(None)
                 await super().run_ast_nodes([node], cell_name, "none", compiler, outcome)
+                end_if_forked_from(kernel)
                 self.undo_damage()
                 self._note(index, outcome.error_in_exec or outcome.error_before_exec)
             self.names.remember(by_import=isinstance(statement, ast.Import | ast.ImportFrom))
-        if pyplot := sys.modules.get("matplotlib.pyplot"):
-            pyplot.close("all")  # as the inline backend does after each cell
         self._is_running_cell = False
         return False
 
@@ -132,6 +131,12 @@ class ForgivingShell(ZMQInteractiveShell):
 
     # Outputs are never read, so nothing is spent on making them.
     system = system_piped = showtraceback = showsyntaxerror = showindentationerror = habits.ignore
+
+
+def end_if_forked_from(original: int) -> None:
+    """A process that the student's code forked must not go on to speak for the kernel."""
+    if os.getpid() != original:
+        os._exit(0)
 
 
 def _separately(statement: ast.stmt) -> list[ast.stmt]:

@@ -11,11 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from slopegrade.execution import sandbox
 from slopegrade.execution.kernel import calls, habits, resources
 from slopegrade.execution.kernel.jupyter import GradedKernel
 from slopegrade.execution.kernel.preloading import preload
 from slopegrade.execution.protocol import WORK_FOLDER, Greeting, Setup
+from slopegrade.execution.sandbox import entering as sandbox
+from slopegrade.execution.sandbox.canary import canary
 from slopegrade.execution.wire import Channel, encode
 
 
@@ -43,7 +44,7 @@ def become_kernel(channel: Channel, connection: socket.socket | None, parent: in
     _move_into(scratch)
     resources.limit(setup)
     mechanism = sandbox.enter(setup.confinement, scratch) if setup.confinement else ""
-    guards = sandbox.canary(setup.confinement, scratch, parent) if setup.confinement else {}
+    guards = canary(setup.confinement, scratch, parent) if setup.confinement else {}
     resources.die_with(parent)
     kernel = GradedKernel.instance()
     address = kernel.listen(setup, serve=lambda: calls.serve(kernel.shell, setup, channel, connection))
