@@ -18,9 +18,12 @@ COMMANDS = {
     "batch": "grade a class",
     "gradebook": "rebuild the gradebook, or fill in a platform's sheet",
     "verify": "prove that a course's checks are fair",
-    "release": "write the students' bundle, or a platform's",
+    "release": "write the students' bundle, a platform's, or the solutions",
     "new": "write a small working course",
     "doctor": "show what the sandbox enforces on this machine",
+    "ci": "run the public checks on every notebook of a repository that holds work",
+    "autograde": "grade one hand-in for a platform; its bundle's script calls this",
+    "session": "grade the cells that a notebook has run; check() calls this",
 }
 
 
@@ -70,14 +73,16 @@ def main(argv: list[str], course: Path | None = None) -> int:
 
 def _parse(argv: list[str], course: Path | None) -> argparse.Namespace:
     program = "python grade.py" if course else "slopegrade"
+    # A bundle is released without the staff's commands.
+    commands = {name: summary for name, summary in COMMANDS.items() if Path(__file__).with_name(f"{name}.py").exists()}
     # The command may follow `--course DIR`.
     start = 2 if argv[:1] == ["--course"] else 1 if argv and argv[0].startswith("--course=") else 0
-    if (name := next(iter(argv[start:]), "")) in COMMANDS:
+    if (name := next(iter(argv[start:]), "")) in commands:
         argv = argv[:start] + argv[start + 1 :]
-        parser = argparse.ArgumentParser(f"{program} {name}", description=f"{COMMANDS[name].capitalize()}.")
+        parser = argparse.ArgumentParser(f"{program} {name}", description=f"{commands[name].capitalize()}.")
     else:
         name = "grade"
-        others = "\n".join(f"  {command:<11}{summary}" for command, summary in COMMANDS.items())
+        others = "\n".join(f"  {command:<11}{summary}" for command, summary in commands.items())
         parser = argparse.ArgumentParser(
             program,
             description="Grade a notebook. Exits 0 for full marks, 1 for points lost, 2 for a wrong call or an\n"

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from slopegrade.cli.options import add_sandbox, add_seed
-from slopegrade.errors import GraderError, UnreadableError, UsageError
+from slopegrade.cli.outputs import add_junit, require_harmless
+from slopegrade.errors import GraderError, UnreadableError
 from slopegrade.execution.launcher import Launcher, default_launcher
 from slopegrade.files import write_atomically
 from slopegrade.notebook.imports import imported_modules
@@ -24,13 +25,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--question", action="append", default=[], metavar="N", help="check only this question")
     add_seed(parser)
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the full result, for staff")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="write a page of feedback, safe for the student")
+    add_junit(parser)
     add_sandbox(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    for report in filter(None, [arguments.json]):
-        if report.resolve() == arguments.notebook.resolve() or report.suffix == ".ipynb":
-            raise UsageError(f"A report written to {report} would overwrite a notebook. Choose another name.")
+    require_harmless([arguments.json, arguments.html, arguments.junit], arguments.notebook)
     # The kernel's libraries load on another core while this process imports its own.
     with closing(default_launcher()) as launcher:
         launcher.preload(_peek_at_imports(arguments.notebook))
@@ -38,10 +39,22 @@ def execute(arguments: argparse.Namespace) -> int:
 
     from slopegrade.reports import terminal
 
-    if arguments.json:
-        write_atomically(arguments.json, result.to_json())
+    _write_reports(arguments, result)
     terminal.show(terminal.render(result, arguments.notebook.name))
     return result.exit_code
+
+
+def _write_reports(arguments: argparse.Namespace, result: "Result") -> None:
+    if arguments.json:
+        write_atomically(arguments.json, result.to_json())
+    if arguments.html:
+        from slopegrade.reports.feedback import feedback_page
+
+        write_atomically(arguments.html, feedback_page(result))
+    if arguments.junit:
+        from slopegrade.reports.junit import junit
+
+        write_atomically(arguments.junit, junit({arguments.notebook.name: result}))
 
 
 def _peek_at_imports(notebook: Path) -> set[str]:

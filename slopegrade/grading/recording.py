@@ -3,7 +3,6 @@
 import copy
 import hashlib
 import zlib
-from collections.abc import Callable
 from dataclasses import astuple, replace
 from typing import Any
 
@@ -16,30 +15,38 @@ from slopegrade.errors import GraderError
 from slopegrade.execution import wire
 from slopegrade.execution.requests import Call
 from slopegrade.grading.oracle import LiveOracle
-from slopegrade.grading.sketches import fingerprint
+from slopegrade.grading.sketches import fingerprint, sketch
+from slopegrade.notebook.starter import Starter
 
-# Inputs made on another processor or BLAS differ by rounding, some 1e-15. Different inputs differ by far more.
-_SAME_INPUT = 1e-10
-_STALE = "The recorded answers do not fit the checks. Get a fresh copy of the graders folder from the course staff."
+_ANSWER, _REFERENCE = "answer", "reference"
+_CHANGED = (
+    "The recorded answers are stale: a file in the `course` folder has changed. Restore that folder, from Git or from "
+    "a fresh copy. Your own work belongs in the `assignments` folder beside it."
+)
+_UNKNOWN = (
+    "The recorded answers are stale: they hold none for this call of {}. Install the versions in requirements.txt, "
+    "and tell the course staff if that does not help."
+)
+
+Entry = dict[str | int, Any]  # about one call: the reference's answer, its sketch, and each mistake's by number
 
 
 class _Table:
-    """Values by key and call, where calls that differ only by rounding are the same."""
+    """An entry for each call, where calls that differ only by rounding are the same."""
 
-    def __init__(self, rows: dict[str, list[tuple[Array, Any]]]) -> None:
-        self.rows = rows
+    def __init__(self, groups: dict[str, tuple[Array, list[Entry]]]) -> None:
+        self.groups = groups  # by name and outline: a row of numbers for each call, and its entry
 
-    def find(self, key: str, call: Call | None, missing: Callable[[], Any], keep: bool = False) -> Any:
-        outline, values = fingerprint(call)
-        rows = self.rows.setdefault(f"{key} {hashlib.sha256(outline.encode()).hexdigest()[:16]}", [])
-        scale = np.abs(values[np.isfinite(values)]).max(initial=0.0)
-        for known, value in rows:
-            if np.allclose(values, known, rtol=_SAME_INPUT, atol=1e-3 * _SAME_INPUT * scale, equal_nan=True):
-                return value
-        value = missing()
+    def entry(self, name: str, call: Call | None, keep: bool = False) -> Entry:
+        wanted = fingerprint(call)
+        key = f"{name} {hashlib.sha256(wanted.outline.encode()).hexdigest()[:16]}"
+        rows, entries = self.groups.get(key, (np.empty((0, wanted.values.size)), []))
+        for index in np.flatnonzero((np.abs(rows - wanted.values) <= wanted.slack).all(axis=1)):
+            return entries[index]
+        entry: Entry = {}
         if keep:
-            rows.append((values, value))
-        return value
+            self.groups[key] = np.vstack([rows, wanted.values]), [*entries, entry]
+        return entry
 
 
 class Recorder(LiveOracle):
@@ -50,52 +57,69 @@ class Recorder(LiveOracle):
         self._table = _Table({})
 
     def answer(self, name: str, call: Call | None) -> Any:
-        message = wire.encode([super().answer(name, call)])
-        kept = self._table.find(f"answer {name}", call, lambda: wire.decode(message)[0], keep=True)
-        if wire.encode([kept]) != message:
-            raise GraderError(f"Two calls of the reference's {name} look alike, but differ in their answers.")
-        return copy.deepcopy(kept)
+        try:
+            (answer,) = wire.decode(wire.encode([super().answer(name, call)]))
+        except wire.NotPlainError as error:
+            raise GraderError(f"The reference's {name} gives {error}, which cannot be recorded.") from None
+        kept = self._table.entry(name, call, keep=True).setdefault(_ANSWER, answer)
+        if not _agree(kept, answer):
+            raise GraderError(
+                f"Two calls of the reference's {name} look alike, but differ in their answers. Give it a generator "
+                "if it draws random numbers, and write each lambda that it takes on a line of its own."
+            )
+        return copy.deepcopy(answer)
 
     def sketch_of(self, name: str, mistake: Mistake | None, call: Call) -> Array | None:
-        live = super().sketch_of
-        key = _sketch_key(name, mistake, self.mistakes)
-        return self._table.find(key, call, lambda: live(name, mistake, call), keep=True)
+        entry = self._table.entry(name, call, keep=True)
+        key: str | int = self.mistakes.index(mistake) if mistake else _REFERENCE
+        if key not in entry:
+            entry[key] = super().sketch_of(name, mistake, call)
+        return entry[key]
 
     def to_bytes(self, shipped: Assignment) -> bytes:
         """The recording, tied to the checks as they stand in the bundle that `shipped` belongs to."""
-        # A mistake's name may tell too much of its code.
-        mistakes = [astuple(replace(each, name=str(index), code=None)) for index, each in enumerate(self.mistakes)]
-        return zlib.compress(wire.encode([_digest(shipped), mistakes, self._table.rows]))
+        asked = {key for _, entries in self._table.groups.values() for entry in entries for key in entry}
+        # A mistake's name may tell too much of its code, and one that no public check can show stays private.
+        mistakes = {
+            number: astuple(replace(mistake, name=str(number), code=None))
+            for number, mistake in enumerate(self.mistakes)
+            if number in asked
+        }
+        return zlib.compress(wire.encode([_digest(shipped), mistakes, self._table.groups]))
 
 
 class RecordedOracle:
     def __init__(self, assignment: Assignment) -> None:
         try:
-            digest, mistakes, rows = wire.decode(zlib.decompress(assignment.recording.read_bytes()))
+            digest, mistakes, groups = wire.decode(zlib.decompress(assignment.recording.read_bytes()))
+            if digest != _digest(assignment):
+                raise GraderError(_CHANGED)
         except (OSError, ValueError, zlib.error, wire.WireError):
-            raise GraderError(_STALE) from None
-        if digest != _digest(assignment):
-            raise GraderError(_STALE)
-        self.mistakes = [Mistake(*fields) for fields in mistakes]
-        self._table = _Table(rows)
+            raise GraderError(_CHANGED) from None
+        self.mistakes = [Mistake(*fields) for fields in mistakes.values()]
+        self._table = _Table(groups)
 
     def answer(self, name: str, call: Call | None) -> Any:
-        return copy.deepcopy(self._table.find(f"answer {name}", call, _refuse_as_stale))
+        if _ANSWER not in (entry := self._table.entry(name, call)):
+            raise GraderError(_UNKNOWN.format(name))
+        return copy.deepcopy(entry[_ANSWER])
 
     def sketch_of(self, name: str, mistake: Mistake | None, call: Call) -> Array | None:
-        return self._table.find(_sketch_key(name, mistake, self.mistakes), call, lambda: None)
+        return self._table.entry(name, call).get(int(mistake.name) if mistake else _REFERENCE)
 
 
-def _refuse_as_stale() -> None:
-    raise GraderError(_STALE)
-
-
-def _sketch_key(name: str, mistake: Mistake | None, mistakes: list[Mistake]) -> str:
-    return f"sketch {name} {mistakes.index(mistake) if mistake else 'reference'}"
+def _agree(first: object, second: object) -> bool:
+    """Whether two answers are the same but for rounding, as those to inputs that differ by rounding are."""
+    one, other = sketch(first), sketch(second)
+    if one is None or other is None or one.shape != other.shape:
+        return wire.encode([first]) == wire.encode([second])
+    size = np.abs(one[1:][np.isfinite(one[1:])]).max(initial=0.0)
+    return np.allclose(one, other, rtol=1e-8, atol=1e-10 * size, equal_nan=True)
 
 
 def _digest(assignment: Assignment) -> str:
-    """Of the public checks and the modules that they may import, whatever Git has done to their line endings."""
+    """Of the starter's cells, the public checks and the modules beside them, whatever their line endings."""
     files = [*assignment.graders.parent.glob("*.py"), *assignment.graders.glob("*.py")]
-    texts = sorted(path.read_text("utf-8") for path in files)
+    texts = sorted(path.read_text("utf-8") for path in files if not path.name.startswith("."))
+    texts += [cell.source for cell in Starter(assignment).notebook.cells]
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()

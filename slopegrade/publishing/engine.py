@@ -1,0 +1,76 @@
+"""The engine as a bundle carries it, with the packages that it needs."""
+
+import tomllib
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, requires
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from slopegrade.bundled.launch import SUPPORTED
+from slopegrade.course import Course
+from slopegrade.grading.guarding import BUILT_IN_COURSE
+from slopegrade.publishing.order import Files, UnfitError
+from slopegrade.publishing.templating import fill
+
+_ENGINE = Path(__file__).resolve().parents[1]
+_PROJECT = BUILT_IN_COURSE if BUILT_IN_COURSE.is_dir() else _ENGINE.parent  # installed, or a checkout
+
+# What grading one student's work takes. The built-in course, which holds the solutions, is not among them.
+_PACKAGES = ("bundled", "checks", "execution", "grading", "notebook", "reports")
+_COMMANDS = ("__init__", "autograde", "ci", "doctor", "grade", "options", "outputs", "session")
+_SUFFIXES = (".py", ".html", ".css", ".js")
+
+
+def engine_files(course: Course) -> Files:
+    paths = [
+        *_ENGINE.glob("*.py"),
+        *(_ENGINE / "cli" / f"{name}.py" for name in _COMMANDS),
+        *(path for name in _PACKAGES for path in (_ENGINE / name).rglob("*") if path.suffix in _SUFFIXES),
+    ]
+    project = tomllib.loads((_PROJECT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = _requirement_lines(course.root / "requirements.txt")
+    return {
+        **{f"slopegrade/{path.relative_to(_ENGINE).as_posix()}": path.read_bytes() for path in sorted(paths)},
+        f"slopegrade/bundled/{SUPPORTED}": _text([*project["dependencies"], *extras]),
+        "requirements.txt": _text([*_pinned(project["dependencies"]), *extras]),
+        "grade.py": fill("grade.py"),
+    }
+
+
+def _pinned(dependencies: list[str]) -> list[str]:
+    """The pins of these packages and of all that they need on any platform, without the developers' tools."""
+    needed: set[str] = set()
+    pending = list(dependencies)
+    while pending:
+        requirement = Requirement(pending.pop())
+        if "extra ==" not in str(requirement.marker) and _name(str(requirement)) not in needed:
+            needed.add(_name(str(requirement)))
+            with suppress(PackageNotFoundError):  # it is for another platform
+                pending += requires(requirement.name) or []
+    pins = [line for line in _requirement_lines(_PROJECT / "constraints.txt") if _name(line) in needed]
+    return pins + [line for line in dependencies if _name(line) not in map(_name, pins)]
+
+
+def _requirement_lines(path: Path) -> list[str]:
+    """Only plain requirements: an index or an address in them could carry a password."""
+    lines = (
+        [line.partition("#")[0].strip() for line in path.read_text("utf-8-sig").splitlines()] if path.exists() else []
+    )
+    for line in filter(None, lines):
+        try:
+            is_plain = Requirement(line).url is None
+        except InvalidRequirement:
+            is_plain = False
+        if not is_plain:
+            raise UnfitError(f"{path}: {line!r} is not a package's name with its version, as in seaborn==0.13.2.")
+    return list(filter(None, lines))
+
+
+def _name(requirement: str) -> str:
+    return canonicalize_name(Requirement(requirement).name)
+
+
+def _text(lines: list[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
