@@ -1,6 +1,7 @@
-"""A rate check as an inline SVG plot, on log-log axes."""
+"""Plots as inline SVG: a rate check on log-log axes, and a histogram of scores."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -70,3 +71,17 @@ def rate_plot(rate: Rate) -> Markup:
 
 def _label(digit: int, power: int) -> str:
     return f"{digit * 10.0**power:,g}" if -4 <= power <= 4 else f"{digit}e{power}"
+
+
+def histogram(scores: list[float], most: float) -> Markup:
+    """Ten equal bins from zero to full marks."""
+    top = max([most, *scores]) or 1
+    counts = Counter(min(int(round(10 * score / top, 6)), 9) for score in scores)
+    parts = ['<svg viewBox="0 0 320 130" role="img" aria-label="Histogram of scores">']
+    for index, count in sorted(counts.items()):
+        left, height = 10 + 30 * index, 94 * count / max(counts.values())
+        parts.append(f'<rect x="{left + 1}" y="{110 - height:.1f}" width="28" height="{height:.1f}" rx="2"/>')
+        parts.append(f'<text x="{left + 15}" y="{106 - height:.1f}" text-anchor="middle">{count}</text>')
+    parts.append('<path class="sg-axes" d="M10 110H310"/>')
+    parts += [f'<text x="{10 + 60 * n}" y="125" text-anchor="middle">{top * n / 5:.4g}</text>' for n in range(6)]
+    return Markup("".join(parts) + "</svg>")

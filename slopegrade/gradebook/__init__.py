@@ -1,0 +1,1 @@
+"""From hand-ins, results and the staff's sheets to each student's grades."""

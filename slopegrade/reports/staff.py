@@ -1,0 +1,49 @@
+"""The pages for staff: the class, one student's full detail, and all the answers to a written question."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from statistics import fmean, median
+
+from slopegrade.gradebook.book import Gradebook
+from slopegrade.gradebook.grades import Grade
+from slopegrade.gradebook.sheets import cell_text
+from slopegrade.gradebook.students import Student
+from slopegrade.reports.markup import render
+from slopegrade.reports.plots import histogram
+from slopegrade.reports.tally import Tally
+from slopegrade.results import Result
+
+
+def index_page(book: Gradebook, tallies: Mapping[str, Tally]) -> str:
+    homeworks = []
+    for name in book.collected:
+        grades = [row[name] for row in book.grades.values()]
+        scores = [grade.score for grade in grades if grade.score is not None]
+        homeworks.append(
+            {
+                "name": name,
+                "title": book.course.assignments[name].title,
+                "tally": tallies[name],
+                "statuses": sorted(Counter(grade.status for grade in grades).items()),
+                "histogram": histogram(scores, book.maxima.get(name, 0)),
+                "median": median(scores) if scores else None,
+                "mean": fmean(scores) if scores else None,
+            }
+        )
+    return render("index.html", book=book, homeworks=homeworks)
+
+
+def detail_page(result: Result, student: Student, grade: Grade) -> str:
+    """With the hidden checks' messages and plots."""
+    return render("detail.html", result=result, student=student, grade=grade)
+
+
+def answers_page(book: Gradebook, name: str, number: str, results: Iterable[tuple[Student, Result]]) -> str:
+    answers = [
+        (student, answer, book.grades[student][name].ruling.marks.get(number))
+        for student, result in results
+        for answer in result.written
+        if answer.number == number and (answer.answer or result.has_work)
+    ]
+    unmarked = [cell_text(student.label) for student, _, mark in answers if not mark or mark.points is None]
+    return render("answers.html", name=name, number=number, answers=answers, unmarked=unmarked)
