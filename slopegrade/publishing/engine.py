@@ -2,7 +2,7 @@
 
 import tomllib
 from contextlib import suppress
-from importlib.metadata import PackageNotFoundError, requires
+from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -41,16 +41,19 @@ def engine_files(course: Course) -> Files:
 
 def _pinned(dependencies: list[str]) -> list[str]:
     """The pins of these packages and of all that they need on any platform, without the developers' tools."""
-    needed: set[str] = set()
+    constraints = [(_name(line), line) for line in _requirement_lines(_PROJECT / "constraints.txt")]
+    pins: dict[str, list[str]] = {}
     pending = list(dependencies)
     while pending:
-        requirement = Requirement(pending.pop())
-        if "extra ==" not in str(requirement.marker) and _name(str(requirement)) not in needed:
-            needed.add(_name(str(requirement)))
-            with suppress(PackageNotFoundError):  # it is for another platform
-                pending += requires(requirement.name) or []
-    pins = [line for line in _requirement_lines(_PROJECT / "constraints.txt") if _name(line) in needed]
-    return pins + [line for line in dependencies if _name(line) not in map(_name, pins)]
+        requirement = Requirement(line := pending.pop())
+        if (name := _name(line)) in pins or "extra ==" in str(requirement.marker):
+            continue
+        pins[name] = [pin for pinned, pin in constraints if pinned == name]
+        with suppress(PackageNotFoundError):  # it is for another platform
+            pending += requires(name) or []
+            marker = f" ; {requirement.marker}" if requirement.marker else ""
+            pins[name] = pins[name] or [f"{name}=={version(name)}{marker}"]
+    return [line for name in sorted(pins) for line in pins[name]]
 
 
 def _requirement_lines(path: Path) -> list[str]:
