@@ -1,6 +1,7 @@
 """Grading on a Dask cluster. The course is sent to each worker, so no file system need be shared."""
 
 import shutil
+import sys
 import tempfile
 import uuid
 from collections.abc import Iterable, Iterator
@@ -89,7 +90,9 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise GraderError(f"No Dask scheduler answers at {self._address}: {error}") from None
         self._cleanup.enter_context(client)
-        client.wait_for_workers(1)
+        if not client.nthreads():
+            print(f"Waiting for a worker to join {self._address}.", file=sys.stderr, flush=True)
+            client.wait_for_workers(1)
         try:
             engines = client.run(engine_digest)
         except Exception as error:

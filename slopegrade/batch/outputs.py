@@ -63,7 +63,7 @@ class Outputs:
                 if (student, name) not in self._grades:
                     self.publish(student, name)
         rows = {each: {name: self._grades[each, name] for name in self._assignments} for each in self.students}
-        book, folder = Gradebook(self._course, rows, self._marks.unmatched), self._store.folder
+        book, folder = Gradebook(self._course, rows, self._marks.unused), self._store.folder
         written = self._write_answers(book)
         self._remove_all_but(written)
         write_if_changed(folder / "files.csv", to_csv(self._files(book)))

@@ -128,8 +128,10 @@ class Owners:
         receipts = self._canvas[folder].values()
         if len({receipt.authors[0].id for receipt in receipts}) > 1:
             return True
-        is_students_own = any(self._name_in_folder(folder[:end]) for end in range(1, len(folder) + 1))
-        return not is_students_own and len({receipt.serial for receipt in receipts}) == len(receipts)
+        return not self._is_students_own(folder) and len({receipt.serial for receipt in receipts}) == len(receipts)
+
+    def _is_students_own(self, folder: Parts) -> bool:
+        return any(self._name_in_folder(folder[:end]) for end in range(1, len(folder) + 1))
 
     def _read_export(self, entry: Entry) -> dict[str, Receipt]:
         """Only a file beside `submission_N` folders is the platform's: a student's own must not name the authors."""
@@ -140,6 +142,8 @@ class Owners:
         try:
             return platforms.read_gradescope(entry.read())
         except UnreadableError as error:
+            if self._is_students_own(above):
+                return {}
             raise UsageError(f"{self._source / entry.path}: {error}") from None
 
 

@@ -59,7 +59,7 @@ class Run:
         book, moves = outputs.finish()
         self.store.drop_unused(self.ledger)
         faults = sum(grade.status == "withheld" for row in book.grades.values() for grade in row.values())
-        faults += sum(each.kind == "fault" and not each.assignment for each in self.ledger.hand_ins)
+        faults += sum(each.kind == "fault" for student in book.grades for each in student.strays)
         return Summary(book, moves, graded, reused, faults)
 
     def _take_in(self, sources: list[Path]) -> None:

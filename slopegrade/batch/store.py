@@ -51,7 +51,8 @@ class Store:
             raise UsageError(
                 f"{self.folder} already has a {taken[0]} that `batch` did not write. Choose another folder."
             )
-        self._records.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)  # grades are not for the machine's other users
+        self._records.mkdir(exist_ok=True)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

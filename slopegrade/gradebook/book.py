@@ -41,9 +41,15 @@ class Gradebook:
 
     @cached_property
     def collected(self) -> list[str]:
-        """The homeworks that anyone has handed in, or has been given a grade for."""
-        rows = self.grades.values()
-        return [name for name in self.course.assignments if any(row[name].status != "missing" for row in rows)]
+        """The homeworks that anyone has handed in or has a grade for. Starters lying in repositories do not count."""
+        found = [
+            (name, grade.status == "zero" and grade.counted is not None and grade.counted.kind == "untouched")
+            for row in self.grades.values()
+            for name, grade in row.items()
+            if grade.status != "missing"
+        ]
+        names = {name for name, is_starter in found if not is_starter} or {name for name, _ in found}
+        return [name for name in self.course.assignments if name in names]
 
     @cached_property
     def maxima(self) -> dict[str, float]:
@@ -59,6 +65,8 @@ class Gradebook:
         row = self.grades[student]
         groups = [group for group in self.groups if any(row[name].status != "excused" for name in group)]
         scores = {name: grade.score for name, grade in row.items() if grade.score is not None or grade.is_undecided}
+        if any(each.kind == "fault" for each in student.strays):  # it could be any homework
+            scores = dict.fromkeys(row)
         return standing(groups, scores)
 
     def out_of(self, student: Student) -> float:
@@ -100,7 +108,7 @@ class Gradebook:
     def _status(self, student: Student) -> str:
         """The one word about a student that most needs attention."""
         statuses = {grade.status for grade in self.grades[student].values()}
-        statuses |= {"withheld" if each.kind == "fault" else "unreadable" for each in student.handed_in(None)}
+        statuses |= {"withheld" if each.kind == "fault" else "unreadable" for each in student.strays}
         statuses |= {"graded"} if "overridden" in statuses else set()
         order = ("withheld", "pending", "unreadable", "graded", "zero", "excused", "missing")
         return next(status for status in order if status in statuses)
@@ -111,11 +119,13 @@ def best_heading(group: tuple[str, ...]) -> str:
 
 
 def _general_concerns(student: Student) -> list[str]:
-    strays = [f"{each.path}: {each.problem}" for each in student.handed_in(None) if not each.is_gone]
+    strays = [f"{each.path}: {each.problem}" for each in student.strays]
     return [student.warning, *strays] if student.warning else strays
 
 
 def _notes(name: str, grade: Grade) -> Iterator[str]:
+    if grade.counted and grade.counted.kind == "untouched" and not grade.concerns:
+        yield f"{name}: the untouched starter."
     if grade.days_late:
         yield f"{name}: days late {grade.days_late}, penalty {grade.penalty_percent:g}%."
     for text in filter(None, [grade.ruling.reason, *grade.concerns]):

@@ -4,16 +4,16 @@ from datetime import UTC
 
 from slopegrade.gradebook.records import HandIn
 
-# A file on which the grader failed might be the real work, so it withholds the grade.
-_PRECEDENCE = ("fault", "work", "unreadable", "untouched")
+# A file on which the grader failed might be the real work.
+_PRECEDENCE = {"work": 0, "fault": 0, "unreadable": 1, "untouched": 2}
 
 
 def contenders(hand_ins: list[HandIn]) -> list[HandIn]:
     """The latest real work. Where no record tells which that is, all are graded and the highest score counts."""
     if not hand_ins:
         return []
-    kind = min((each.kind for each in hand_ins), key=_PRECEDENCE.index)
-    left = [each for each in hand_ins if each.kind == kind]
+    first = min(_PRECEDENCE[each.kind] for each in hand_ins)
+    left = [each for each in hand_ins if _PRECEDENCE[each.kind] == first]
     left = [each for each in left if not each.is_gone] or left
     for order in (_time, _serial):
         if all(values := [order(each) for each in left]):

@@ -85,6 +85,8 @@ def _score(grade: Grade, result: Result, receipt: Receipt, assignment: Assignmen
     grade.status = "graded" if grade.score else "zero"
     if result.has_work and not grade.earned:
         grade.concerns.append("The notebook holds work, yet earns nothing.")
+    elif not result.has_work and receipt.authors[0].platform != "folder":
+        grade.concerns.append("The upload is the untouched starter. Was it the wrong file?")
 
 
 def _apply_lateness(grade: Grade, receipt: Receipt, due: datetime | None, policy: Policy) -> None:
@@ -111,6 +113,8 @@ def _concerns_about_others(chosen: HandIn | None, hand_ins: list[HandIn]) -> lis
     if chosen is None:
         return []
     others = [each for each in hand_ins if each is not chosen and not each.is_gone]
+    # Every repository holds the starters, so one is worth a word only where it has replaced the work.
+    others = [each for each in others if each.kind != "untouched" or chosen.is_gone]
     if others := [each for each in others if each.content != chosen.content or each.helpers != chosen.helpers]:
         shown = ", ".join(f"{each.path} ({each.kind})" if each.kind != "work" else each.path for each in others[:5])
         return [f"Several notebooks: {chosen.path} counts, not {shown}{', …' if others[5:] else ''}."]

@@ -1,9 +1,10 @@
 """`marks.csv`, in which staff mark written answers, comment, override, excuse and extend. It is only ever read."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from slopegrade.course import Course, end_of
@@ -19,7 +20,6 @@ COLUMNS = (
     *("override", "excused", "extension", "days_late", "reason"),
 )
 _SYNONYMS = {"assignment": "assignment|homework|hw", "points": "points|marks?", "comment": "comments?"}
-_MAX_DAYS = 1000
 
 
 @dataclass
@@ -42,18 +42,18 @@ class Ruling:
 
 
 class Marks:
-    """The sheet's rulings, by student and homework, and the rows that fit nobody."""
+    """The sheet's rulings, by student and homework, and remarks on what it could not use."""
 
     def __init__(self, path: Path, course: Course, students: list[Student]) -> None:
         self.rulings: dict[tuple[Student, str], Ruling] = {}
-        self.unmatched: list[str] = []
+        self.unused: list[str] = []
         if not path.exists():
             return
         patterns = {name: _SYNONYMS.get(name, plain(name)) for name in COLUMNS}
         known = re.compile("|".join(patterns.values()))
         self._sheet = sheet = Sheet.read(path, lambda heading: bool(known.fullmatch(heading)), listed(COLUMNS))
         self._columns = {name: sheet.column(pattern) for name, pattern in patterns.items()}
-        self._require_columns(known)
+        self._check_columns(known)
         directory = Directory([_as_person(student) for student in students])
         by_label = {student.label: {position} for position, student in enumerate(students)}
         for row in sheet.rows:
@@ -62,14 +62,14 @@ class Marks:
             assignment, given = self._assignment(row, course), list(self._decisions(row, course))
             if len(found) != 1 and not (found and found == directory.members(who)):
                 problem = "fits several students" if found else "fits no student"
-                self.unmatched.append(str(sheet.error(row, self._columns["student"], f"{problem}, so it is unused")))
+                self.unused.append(f"marks.csv, row {row.index + 1}: {who!r} {problem}, so the row is unused.")
                 continue
             for position in found:
                 ruling = self.rulings.setdefault((students[position], assignment), Ruling())
                 for question, name, value in given:
                     self._set(row, ruling.marks.setdefault(question, Mark()) if question else ruling, name, value)
 
-    def _require_columns(self, known: re.Pattern[str]) -> None:
+    def _check_columns(self, known: re.Pattern[str]) -> None:
         sheet = self._sheet
         for name in ("student", "assignment"):
             if self._columns[name] is None:
@@ -77,9 +77,13 @@ class Marks:
         for row in sheet.rows:
             for column in range(len(row.cells)):
                 heading = plain(sheet.header[column])
-                if row[column] and column not in self._columns.values() and heading not in ("name", "notes"):
-                    problem = "repeats a column" if known.fullmatch(heading) else "is in no known column"
-                    raise sheet.error(row, column, f"{problem}. The columns are {listed([*COLUMNS, 'name', 'notes'])}")
+                if not row[column] or column in self._columns.values() or heading in ("name", "notes"):
+                    continue
+                if not heading or known.fullmatch(heading):
+                    raise sheet.error(row, column, "is in a column whose heading is missing or repeated")
+                remark = f"marks.csv: the column {sheet.header[column]!r} is unused. Only {listed(COLUMNS)} count."
+                if remark not in self.unused:
+                    self.unused.append(remark)
 
     def _assignment(self, row: Row, course: Course) -> str:
         for name in course.assignments:
@@ -120,14 +124,13 @@ class Marks:
 
     def _extension(self, row: Row) -> timedelta | datetime:
         text = self._cell(row, "extension")
-        try:
-            if re.match(r"20\d\d-", text):
-                return datetime.fromisoformat(text) if ":" in text else end_of(date.fromisoformat(text))
-            if 0 <= (days := float(re.sub(r"(?i) *days?$", "", text).replace(",", "."))) <= _MAX_DAYS:
-                return timedelta(days=days)
-        except ValueError:
-            pass
-        raise self._error(row, "extension", "is neither a number of days nor a deadline written as 2027-01-31 17:00")
+        if days := re.fullmatch(r"(?i)(\d{1,3}([.,]\d{1,2})?) *(days?)?", text):
+            return timedelta(days=float(days[1].replace(",", ".")))
+        readings = _readings_of_date(text)
+        if len(readings) != 1:
+            problem = "could be day first or month first" if readings else "is neither a number of days nor a date"
+            raise self._error(row, "extension", f"{problem}. Write it as 3, or as 2027-01-31 17:00")
+        return readings.pop()
 
     def _set(self, row: Row, target: Ruling | Mark, name: str, value: object) -> None:
         earlier = getattr(target, name)
@@ -145,6 +148,22 @@ class Marks:
 
     def _error(self, row: Row, name: str, problem: str) -> UsageError:
         return self._sheet.error(row, self._columns[name], problem)
+
+
+def _readings_of_date(text: str) -> set[datetime]:
+    """Excel saves a date in the local form, whichever way it was typed."""
+    from dateutil.parser import parse
+
+    if not re.search(r"\b20\d\d\b|^\d+/\d+/\d\d\b", text):
+        return set()
+    is_year_first = re.match(r"\d{4}", text) is not None
+    try:
+        with warnings.catch_warnings(action="error"):  # as for a time zone's unknown abbreviation
+            # Two defaults, so that a date with no day or month has two readings.
+            moments = {parse(text, default=datetime(2000, n, n), dayfirst=n == 2 and not is_year_first) for n in (1, 2)}
+    except (ValueError, OverflowError, RuntimeWarning):
+        return set()
+    return {each if re.search(r"(?i):|[ap]m\b", text) else end_of(each.date()) for each in moments}
 
 
 def _as_person(student: Student) -> Person:

@@ -100,7 +100,7 @@ def are_different(first: Author, second: Author, work: Work) -> bool:
 
 def _loose(identifier: str) -> str:
     """An id without its letter case, or the leading zeros that a spreadsheet drops."""
-    text = unicodedata.normalize("NFC", identifier).casefold()
+    text = unicodedata.normalize("NFKC", identifier).casefold()
     return re.sub(r"^0+(?=\d+$)", "", text)
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,9 +63,9 @@ class Sheet:
 
     def number(self, row: Row, column: int | None) -> float | None:
         """A number of zero or more, with a decimal point or comma. None for an empty cell."""
-        if not (text := row[column]):
+        if not (text := unicodedata.normalize("NFKC", row[column])):
             return None
-        if not re.fullmatch(r"\+?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)", text):
+        if not re.fullmatch(r"\+?(\d{1,9}([.,]\d*)?|[.,]\d+)([eE][+-]?0?\d)?", text):
             raise self.error(row, column, "is not a number of zero or more")
         if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text) and self.delimiter != ";":
             raise self.error(row, column, "could be a decimal or a thousand. Write it with a point, or with no comma")

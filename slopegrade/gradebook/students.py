@@ -41,6 +41,11 @@ class Student:
         own = [author.id for author in self.authors if author.id and author.platform != "moodle"]
         return tuple(dict.fromkeys([*(self.person.ids if self.person else ()), *own]))
 
+    @property
+    def strays(self) -> list[HandIn]:
+        """Files that cannot be read, and whose homework is unknown."""
+        return [each for each in self.handed_in(None) if not each.is_gone]
+
     def handed_in(self, assignment: str | None) -> list[HandIn]:
         return [each for each in self.hand_ins if each.assignment == assignment and each.kind != "absent"]
 

@@ -17,9 +17,9 @@ class Cluster:
     def __init__(self, folder, cleanup):
         self._folder, self._cleanup = folder, cleanup
         record = folder / "scheduler.json"
-        scheduler = self._start(ROOT, "dask_scheduler", "--port=0", f"--scheduler-file={record}")
+        self.scheduler = self._start(ROOT, "dask_scheduler", "--port=0", f"--scheduler-file={record}")
         while not (record.exists() and record.read_text().rstrip().endswith("}")):
-            assert scheduler.poll() is None
+            assert self.scheduler.poll() is None
             time.sleep(0.05)
         self.address = json.loads(record.read_text())["address"]
         self.client = cleanup.enter_context(Client(self.address, set_as_default=False))
@@ -80,3 +80,17 @@ def test_a_worker_with_another_engine_is_refused(desk, cluster):
     done = run_cli("batch", source, "--out", desk.out, "--course", desk.course_root, "--scheduler", cluster.address)
     assert (done.returncode, results(desk.out)) == (3, {})
     assert "another engine" in done.stderr
+
+
+def test_losing_the_scheduler_exits_3_and_keeps_what_was_graded(desk, cluster):
+    cluster.add_worker()
+    files = {f"s{n}/hw1.ipynb": notebook(*CORRECT, f"import time; time.sleep(0.3)  # {n}") for n in range(6)}
+    arguments = ["batch", desk.put("in", files), "--out", desk.out, "--course", desk.course_root]
+    with subprocess.Popen([sys.executable, ROOT / "grade.py", *arguments, "--scheduler", cluster.address]) as process:
+        while not results(desk.out):
+            assert process.poll() is None
+            time.sleep(0.01)
+        cluster.client.close()
+        cluster.scheduler.kill()
+    assert process.returncode == 3
+    assert desk.run().reused >= 1

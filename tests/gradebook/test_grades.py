@@ -6,7 +6,7 @@ from slopegrade.course import Course
 from slopegrade.errors import UsageError
 from slopegrade.grading.grader import Grader
 from tests.batch.desk import HALF, HW2, RIGHT, STARTER
-from tests.support import CORRECT, markdown, notebook
+from tests.support import CORRECT, markdown, notebook, stub
 
 ANSWERED = notebook(*CORRECT, markdown("## Question 3: Why (written)"), markdown("Its variance is 1/n."))
 
@@ -65,6 +65,27 @@ def test_lateness_applies_before_the_maximum(desk):
     assert "2 days late, which costs 60%" in desk.page("feedback/c/hw1.html")
 
 
+@pytest.mark.parametrize(
+    ("deadline", "score"),
+    [("1/16/2027", "20"), ("16.01.2027 17:00", "14"), ("1/16/27 5:01 PM", "20"), ("2027/02/01", "20"), ("2", "20")],
+)
+def test_an_extension_reads_as_a_spreadsheet_saves_it(desk, deadline, score):
+    set_deadline(desk)
+    desk.run(desk.put("in", {blackboard("a", "16-17-01"): RIGHT}), marks=f"student,hw,extension\na,hw1,{deadline}")
+    assert desk.column("hw1") == {"a": score}
+
+
+def test_a_misspelt_column_is_reported(desk):
+    summary = desk.run(desk.put("in", {"a/x.ipynb": RIGHT}), marks="student,assignment,overide\na,hw1,5")
+    assert "'overide' is unused" in summary.book.concerns[0].text
+
+
+def test_starters_lying_in_repositories_are_neither_flagged_nor_uploaded(desk):
+    files = {"a/hw1.ipynb": STARTER, "a/hw2.ipynb": HW2, "a/old/hw2.ipynb": notebook(stub("norm(x)"))}
+    book = desk.run(desk.put("in", files)).book
+    assert (book.collected, book.concerns) == (["hw2"], [])
+
+
 def test_canvas_lateness_is_free_by_default_and_otherwise_flagged(desk):
     desk.run(desk.put("in", {"a_LATE_101_1_x.ipynb": RIGHT, "b_LATE_102_2_x.ipynb": RIGHT}))
     assert desk.column("hw1") == {"a_101": "20", "b_102": "20"}
@@ -115,10 +136,10 @@ def test_a_written_question_is_pending_until_marked(desk):
         ("override", "a,hw1,5", "give a reason"),
         ("override,reason", "a,hw1,five,x", "not a number"),
         ("override,reason", "a,hw1,5,x\na,hw1,6,x", "row 3.*contradicts"),
-        ("override,reason", "a,hw1,7,5,x", "no known column"),
-        ("overide", "a,hw1,5", "no known column"),
+        ("override,reason", "a,hw1,7,5,x", "heading is missing"),
         ("question,points", "a,hw1,3,1", "assignments.hw1.written.3"),
-        ("extension", "a,hw1,1/2/2027", "2027-01-31"),
+        ("extension", "a,hw1,1/2/2027", "day first or month first"),
+        ("extension", "a,hw1,Jan 2027", "2027-01-31"),
         ("extension", "a,hw1,46402", "neither"),
         ("excused", "a,hw9,yes", "hw1 or hw2"),
     ],
