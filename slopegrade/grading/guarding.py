@@ -1,6 +1,7 @@
 """What the sandbox must protect for a course, and what to do when it cannot."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -22,7 +23,9 @@ def confinement_for(course: Course, private: Iterable[Path]) -> Confinement:
     samples = [file for path in others for file in islice(filter(Path.is_file, path.rglob("*")), 1)]
     probes = [path.resolve() for path in [*secrets, *others, *samples] if path.is_file()]
     folders = [(course.root / name).resolve() for name in ("", "reference", "graders")]
-    return Confinement(private=[*map(str, folders + others + probes)], probes=[*map(str, probes)])
+    confinement = Confinement(private=[*map(str, folders + others + probes)], probes=[*map(str, probes)])
+    # A separate user may be unable to read Python itself, which is no risk to take with nothing to protect.
+    return confinement if course.is_private else replace(confinement, mechanisms=("landlock", "seatbelt"))
 
 
 def _installed_courses() -> Iterator[Path]:

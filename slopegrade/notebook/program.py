@@ -73,6 +73,7 @@ class Statement:
         while pending:
             node, local = pending.pop()
             if isinstance(node, Function | ast.Lambda):
+                pending.append((node.args, local))  # defaults are evaluated outside the function
                 local |= _local_names(node)
             owner, attribute = node, None
             if isinstance(node, ast.Call):

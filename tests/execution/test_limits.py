@@ -102,8 +102,9 @@ def test_the_limit_is_on_each_call_of_a_batch(grade):
 
 
 def test_slow_experiments_do_not_use_up_the_checks_time(grade):
+    mean = "def sample_mean(x, one=one):\n    return np.mean(x) * TABLE[one]"
     experiments = ["import time", *["time.sleep(0.7)"] * 50]
-    result = grade(IMPORTS, *experiments, "TABLE = {}", "for k in range(2): TABLE[k] = k", MEAN + " * TABLE[1]", SCALE)
+    result = grade(IMPORTS, *experiments, "TABLE = {}", "for k in range(2): TABLE[k] = k", "one = int(1)", mean, SCALE)
     assert result.score == 20
     assert "only what your answers need was run" in result.notes[0]
 
