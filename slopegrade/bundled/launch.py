@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import venv
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -29,7 +30,8 @@ def main() -> int:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     try:
         python = _own_python(environment)
-    except (OSError, subprocess.CalledProcessError):
+    except (OSError, subprocess.CalledProcessError) as error:
+        print(getattr(error, "stderr", str(error))[-1000:])
         print(f"The grader's packages could not be installed from {BUNDLE / 'requirements.txt'}. Is the network up?")
         return GRADER_FAULT
     return subprocess.call([str(python), *command], env=environment)
@@ -58,11 +60,13 @@ def _own_python(environment: "dict[str, str]") -> Path:
     if not (folder / "ready").exists():
         print(f"Installing the grader's packages in {folder}. This happens once, and takes a minute.", flush=True)
         venv.create(folder, clear=True, symlinks=os.name != "nt")  # without pip, which Colab cannot put there
-        install = ["install", "--quiet", "--disable-pip-version-check", "--requirement", str(requirements)]
-        subprocess.run([sys.executable, "-m", "pip", "--python", str(python), *install], env=environment, check=True)
+        pip = [sys.executable, "-P", "-m", "pip", "--python", str(python), "install", "-r", str(requirements)]
+        subprocess.run(pip, env=environment, capture_output=True, errors="replace", check=True)
         (folder / "ready").touch()
     return python
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with suppress(KeyboardInterrupt):  # the grader has said so already
+        sys.exit(main())
+    sys.exit(130)

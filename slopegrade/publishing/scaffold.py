@@ -10,7 +10,7 @@ from slopegrade.publishing.templating import fill_folder
 
 def write_new_course(folder: Path) -> list[str]:
     """Returns the names of its files. Nothing is written if one of them exists."""
-    files = fill_folder("course", seed=10**11 + secrets.randbelow(9 * 10**11))
+    files = fill_folder("course", seed=10**17 + secrets.randbelow(8 * 10**17))  # too long to search for
     for path in (folder / name for name in files):
         for obstacle in [path] if path.exists() or path.is_symlink() else filter(Path.is_file, path.parents):
             raise UsageError(f"{obstacle} exists already, so nothing was written. Choose a new folder.")
