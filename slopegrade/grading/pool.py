@@ -10,13 +10,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from queue import LifoQueue
-from typing import BinaryIO, Self, TypeVar, cast
+from typing import TYPE_CHECKING, BinaryIO, Self, TypeVar, cast
 
 from slopegrade.course import Course
 from slopegrade.execution.environment import ONE_THREAD, python_command
 from slopegrade.execution.wire import Channel
-from slopegrade.grading.job import Job
 from slopegrade.results import Result
+
+if TYPE_CHECKING:  # it imports nbformat, for which the workers' start should not wait
+    from slopegrade.grading.job import Job
 
 Key = TypeVar("Key")
 
@@ -52,7 +54,7 @@ class Worker:
             self._channel = Channel(cast(BinaryIO, process.stdout), cast(BinaryIO, process.stdin))
             self._channel.send(pickle.dumps(self._settings))
 
-    def grade(self, job: Job) -> Result:
+    def grade(self, job: "Job") -> Result:
         for _ in range(2):  # once more, in case something outside ended the process
             try:
                 self.start()
@@ -102,7 +104,7 @@ class Pool:
         for worker in self._workers:
             worker.start()
 
-    def grade_all(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, Result]]:
+    def grade_all(self, jobs: Iterable[tuple[Key, "Job"]]) -> Iterator[tuple[Key, Result]]:
         """Results as they finish. Jobs are drawn only as workers come free, so memory does not grow with the class."""
         running: dict[Future[Result], Key] = {}
         for key, job in jobs:
@@ -112,7 +114,7 @@ class Pool:
         while running:
             yield from _finished(running)
 
-    def grade(self, job: Job) -> Result:
+    def grade(self, job: "Job") -> Result:
         """Grade on the next free worker. Any thread may call this."""
         worker = self._idle.get()
         try:
