@@ -45,13 +45,10 @@ class Outputs:
             return
         self._tallies[name].add(result)
         place = f"{student.folder}/{name}"
-        self._stamps[place] = digest(engine_digest(), student.label, student.name, grade, result)
+        self._stamps[place] = digest(engine_digest(), student.label, student.folder, student.name, grade, result)
         paths = [self._store.folder / kind / f"{place}.{ending}" for kind, ending in _PER_STUDENT.items()]
-        if self._stamps[place] == self._before.stamps.get(place) and all(map(Path.exists, paths)):
+        if not self._must_write(place, paths):
             return
-        if not self._has_written:  # if this run is killed, the old stamps no longer describe the pages
-            self._store.save(Published(scores=self._before.scores))
-            self._has_written = True
         write_if_changed(paths[0], result.to_json())
         write_if_changed(paths[1], feedback_page(result, student.name or student.label, grade))
         write_if_changed(paths[2], staff.detail_page(result, student, grade))
@@ -80,12 +77,22 @@ class Outputs:
         self._store.save(Published(scores=scores, stamps=self._stamps))
         return book, sorted(moves, key=lambda move: (move.assignment, move.student.label))
 
+    def _must_write(self, place: str, paths: list[Path]) -> bool:
+        if self._stamps[place] == self._before.stamps.get(place) and all(map(Path.exists, paths)):
+            return False
+        if not self._has_written:  # if this run is killed, the old stamps no longer describe the pages
+            self._store.save(Published(scores=self._before.scores))
+            self._has_written = True
+        return True
+
     def _write_answers(self, book: Gradebook) -> set[Path]:
         paths = set()
         for name, tally in self._tallies.items():
             for number in tally.written:
                 path = self._store.folder / "written" / f"{name}-{number}.html"
-                write_if_changed(path, staff.answers_page(book, name, number, self._results(book, name)))
+                self._stamps[path.name] = digest([self._stamps.get(f"{each.folder}/{name}") for each in self.students])
+                if self._must_write(path.name, [path]):
+                    write_if_changed(path, staff.answers_page(book, name, number, self._results(book, name)))
                 paths.add(path)
         return paths
 

@@ -13,7 +13,7 @@ from tempfile import mkstemp
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from slopegrade.errors import UnreadableError, UsageError
-from slopegrade.text import printable
+from slopegrade.text import printable, shortened
 
 MAX_ARCHIVE_FILES = 100_000
 MAX_ARCHIVE_DEPTH = 3  # a student's archive, in a download, in an archive of downloads
@@ -196,4 +196,4 @@ def _why_litter(name: str) -> str:
 
 
 def _tidied(name: str) -> str:
-    return unicodedata.normalize("NFC", printable(name)).replace("\n", " ").replace("\t", " ")
+    return unicodedata.normalize("NFC", printable(shortened(name, 255))).replace("\n", " ").replace("\t", " ")

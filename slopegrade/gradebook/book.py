@@ -10,6 +10,7 @@ from slopegrade.gradebook.grades import Grade
 from slopegrade.gradebook.sheets import to_csv
 from slopegrade.gradebook.students import Student
 from slopegrade.policy import Standing, standing
+from slopegrade.text import counted
 
 Cell = str | float | None
 
@@ -75,6 +76,9 @@ class Gradebook:
     @cached_property
     def concerns(self) -> list[Concern]:
         concerns = [Concern(None, None, text) for text in self.unused_marks]
+        for name in self.collected:
+            if pending := sum(row[name].status == "pending" for row in self.grades.values()):
+                concerns.append(Concern(None, name, f"Written answers to mark, from {counted(pending, 'student')}."))
         for student, row in self.grades.items():
             concerns += [Concern(student, None, text) for text in _general_concerns(student)]
             concerns += [Concern(student, name, text) for name, grade in row.items() for text in grade.concerns]

@@ -79,8 +79,9 @@ def _students_by_row(book: Gradebook, people: dict[int, Person]) -> dict[int, li
     namesakes = Counter(student.name for student in book.grades)
     students: dict[int, list[Student]] = {index: [] for index in indexes}
     for student in book.grades:
-        found = directory.identify(student.person) if student.person else set()
-        found = found or {position for author in student.authors for position in matches.get(author, ())}
+        found = {position for author in student.authors for position in matches.get(author, ())}
+        if len(found) != 1 and student.person:
+            found = directory.identify(student.person) or found
         if not found and student.person and namesakes[student.name] == 1:
             found = directory.resemble(student.person)
         if len(found) == 1 or any(found == directory.members(author.name) for author in student.authors):

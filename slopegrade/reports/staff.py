@@ -11,6 +11,7 @@ from slopegrade.gradebook.students import Student
 from slopegrade.reports.markup import render
 from slopegrade.reports.plots import histogram
 from slopegrade.reports.tally import Tally
+from slopegrade.reports.typesetting import typeset
 from slopegrade.results import Result
 
 
@@ -46,4 +47,4 @@ def answers_page(book: Gradebook, name: str, number: str, results: Iterable[tupl
         if answer.number == number and (answer.answer or result.has_work)
     ]
     unmarked = [cell_text(student.label) for student, _, mark in answers if not mark or mark.points is None]
-    return render("answers.html", name=name, number=number, answers=answers, unmarked=unmarked)
+    return render("answers.html", name=name, number=number, answers=answers, unmarked=unmarked, typeset=typeset)

@@ -127,6 +127,7 @@ def test_a_written_question_is_pending_until_marked(desk):
     desk.run(marks=marks)
     assert desk.column("total")["a"] == "24.5"
     assert "Nearly" in desk.page("feedback/a/hw1.html")
+    assert "Nearly" in desk.page("written/hw1-3.html")
     assert (desk.out / "marks.csv").read_bytes() == marks
 
 

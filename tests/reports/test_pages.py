@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from slopegrade.reports.feedback import feedback_fragment, feedback_page
 from slopegrade.reports.plots import rate_plot
+from slopegrade.reports.typesetting import typeset
 from slopegrade.results import Rate
 from tests.batch.desk import HALF, HW2, RIGHT, Desk
 from tests.support import IMPORTS, MEAN, markdown, notebook
@@ -20,7 +21,7 @@ HOSTILE = notebook(
     f"raise ValueError('{MARKUP}')",
     f"def rescale(x, factor):\n    raise ValueError('{MARKUP} size %d' % len(x))",
     markdown("## Question 3: Why (written)"),
-    markdown(MARKUP),
+    markdown(f"{MARKUP} ![x](x.png) $\\text{{{MARKUP}}}$"),
 )
 
 
@@ -49,6 +50,13 @@ def test_the_fitted_line_runs_through_an_exact_power_law(scale, slope):
     line = f'd="M{first[0]} {first[1]}L{last[0]} {last[1]}"'
     assert f'class="sg-fit" {line}' in plot
     assert f'class="sg-theory" {line}' not in plot
+
+
+def test_an_answer_is_typeset_and_its_markup_stays_text():
+    assert "<mfrac><mrow><mi>α</mi></mrow><mrow><mi>n</mi></mrow></mfrac>" in typeset(r"So $\frac{\alpha}{n}$.")
+    assert "<code>$x^$</code>" in typeset("$x^$")
+    page = typeset(r"<b>[a](page.html) $\href{page.html}{x} \style{position:fixed}{y} \text{<b>&lt;b&gt;}$")
+    assert not re.search("<b>|<a|href=|style=", page)
 
 
 def test_the_pages_in_a_browser(tmp_path, course_root, grader):
