@@ -10,8 +10,8 @@ from slopegrade.batch.intake import Intake
 from slopegrade.batch.store import Store
 from slopegrade.course import Course
 from slopegrade.errors import UnreadableError
-from slopegrade.gradebook.naming import assignment_named
 from slopegrade.gradebook.records import HandIn, Ledger
+from slopegrade.notebook.naming import assignment_named
 from slopegrade.notebook.submission import Submission
 from slopegrade.text import printable
 

@@ -13,10 +13,10 @@ from slopegrade.gradebook.marks import COLUMNS, Marks, Ruling
 from slopegrade.gradebook.records import HandIn, Ledger
 from slopegrade.gradebook.sheets import to_csv
 from slopegrade.gradebook.students import Student, enrol
-from slopegrade.reports import staff
 from slopegrade.reports.feedback import feedback_page
-from slopegrade.reports.tally import Tally
 from slopegrade.results import Result
+from slopegrade.staff import pages
+from slopegrade.staff.tally import Tally
 
 _PER_STUDENT = {"results": "json", "feedback": "html", "staff": "html"}
 
@@ -51,7 +51,7 @@ class Outputs:
             return
         write_if_changed(paths[0], result.to_json())
         write_if_changed(paths[1], feedback_page(result, student.name or student.label, grade))
-        write_if_changed(paths[2], staff.detail_page(result, student, grade))
+        write_if_changed(paths[2], pages.detail_page(result, student, grade))
 
     def finish(self) -> tuple[Gradebook, list[Move]]:
         """Write all that is still to be written."""
@@ -64,7 +64,7 @@ class Outputs:
         written = self._write_answers(book)
         self._remove_all_but(written)
         write_if_changed(folder / "files.csv", to_csv(self._files(book)))
-        write_if_changed(folder / "index.html", staff.index_page(book, self._tallies))
+        write_if_changed(folder / "index.html", pages.index_page(book, self._tallies))
         write_if_changed(folder / "gradebook.csv", book.to_csv())
         scores: dict[str, float | str] = {}
         moves = []
@@ -92,7 +92,7 @@ class Outputs:
                 path = self._store.folder / "written" / f"{name}-{number}.html"
                 self._stamps[path.name] = digest([self._stamps.get(f"{each.folder}/{name}") for each in self.students])
                 if self._must_write(path.name, [path]):
-                    write_if_changed(path, staff.answers_page(book, name, number, self._results(book, name)))
+                    write_if_changed(path, pages.answers_page(book, name, number, self._results(book, name)))
                 paths.add(path)
         return paths
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from slopegrade.batch import platforms
 from slopegrade.batch.sources import Entry, Parts, is_archive, stem
 from slopegrade.errors import UnreadableError, UsageError
-from slopegrade.gradebook.naming import name_pattern
 from slopegrade.gradebook.records import Author, Receipt
+from slopegrade.notebook.naming import name_pattern
 from slopegrade.text import printable
 
 _SEPARATORS = " _-."

@@ -50,8 +50,8 @@ def execute(arguments: argparse.Namespace) -> int:
 
             from slopegrade.batch.running import Run
             from slopegrade.gradebook.roster import read_roster
-            from slopegrade.reports.class_summary import progress_bar, render
             from slopegrade.reports.terminal import show
+            from slopegrade.staff.summary import progress_bar, render
             from slopegrade.text import counted
 
             if arguments.roster:
@@ -84,5 +84,5 @@ def _cluster(arguments: argparse.Namespace, course: "Course") -> "Cluster":
     try:
         from slopegrade.batch.cluster import Cluster
     except ModuleNotFoundError:
-        raise UsageError("--scheduler needs Dask: pip install 'slopegrade[cluster]'") from None
+        raise UsageError("--scheduler needs Dask: in slopegrade's folder, run pip install '.[cluster]'") from None
     return Cluster(arguments.scheduler, course, arguments.sandbox)

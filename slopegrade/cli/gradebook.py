@@ -34,8 +34,8 @@ def execute(arguments: argparse.Namespace) -> int:
     from slopegrade.course import Course
     from slopegrade.gradebook.roster import read_roster
     from slopegrade.gradebook.students import forget
-    from slopegrade.reports.class_summary import render
     from slopegrade.reports.terminal import show
+    from slopegrade.staff.summary import render
 
     wants_sheet = (
         arguments.platform or arguments.sheet or arguments.out or arguments.column or arguments.missing_as_zero

@@ -14,6 +14,7 @@ import msgspec
 from slopegrade.course import Limits
 from slopegrade.errors import GraderError
 from slopegrade.execution import wire
+from slopegrade.execution.channel import Channel, WireError
 from slopegrade.execution.client import CellRunner, ConnectionLostError
 from slopegrade.execution.launcher import Launcher
 from slopegrade.execution.protocol import (
@@ -67,7 +68,7 @@ class Surroundings:
 class Kernel:
     def __init__(self, surroundings: Surroundings) -> None:
         self._limits = surroundings.limits
-        self._check: wire.Channel | None = None
+        self._check: Channel | None = None
         with ExitStack() as resources:
             self._resources = resources
             try:
@@ -89,7 +90,7 @@ class Kernel:
             raise
         self._resources.callback(launcher.release, process, scratch)
         self._progress = self._resources.enter_context((scratch / PROGRESS_FILE).open("rb", buffering=0))
-        self._channel = wire.Channel(process.reader, process.writer)
+        self._channel = Channel(process.reader, process.writer)
         self._resources.callback(self._channel.close)
         if process.socket:
             self._resources.callback(process.socket.close)
@@ -161,7 +162,7 @@ class Kernel:
                     raise CallFailedError(*msgspec.convert(report, tuple[int, Failure]))
                 answers += batch
             if len(answers) > count:
-                raise wire.WireError("too many answers")
+                raise WireError("too many answers")
         return answers
 
     def end_check(self) -> None:
@@ -173,7 +174,7 @@ class Kernel:
             with suppress(OSError):
                 check.send(NEXT_CHECK)
 
-    def _open_check(self) -> wire.Channel:
+    def _open_check(self) -> Channel:
         if self._socket is None:
             return self._channel
         ours, theirs = socket.socketpair()
@@ -189,7 +190,7 @@ class Kernel:
             confessed = {MEMORY_LIMIT: over_memory(self._limits), FILE_LIMIT: over_quota(self._limits)}
             reason = self.watchdog.reason or confessed.get(self._read_progress()[2], "")
             raise StoppedError(reason or "ended or crashed the Python process", bool(reason)) from None
-        except (wire.WireError, msgspec.ValidationError):
+        except (WireError, msgspec.ValidationError):
             self.watchdog.reason = "interfered with the grader's connection"
             raise StoppedError(self.watchdog.reason, passed_a_limit=True) from None
 

@@ -4,7 +4,7 @@ import socket
 import struct
 from dataclasses import dataclass, field
 
-from slopegrade.execution.wire import Channel
+from slopegrade.execution.channel import Channel
 
 SERVE = "serve_request"  # the Jupyter message that ends the notebook's run and starts the checks' calls
 

@@ -9,20 +9,17 @@ import math
 import numbers
 import struct
 from collections.abc import Mapping
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
+
+from slopegrade.execution.channel import LENGTH, WireError
 
 MAX_DEPTH = 32
 MAX_OUTLINE_BYTES = 4 * 2**20  # decoded, an outline takes up to 25 times its size
 MAX_DIMENSIONS = 16
 
-_LENGTH = struct.Struct("<Q")
 _DTYPES = {"b": np.dtype("?"), "i": np.dtype("<i8"), "f": np.dtype("<f8"), "c": np.dtype("<c16")}
-
-
-class WireError(Exception):
-    """A message is malformed or over a limit."""
 
 
 class NotPlainError(Exception):
@@ -47,7 +44,7 @@ class Encoder:
         outline = json.dumps(["list", *self._outlines], separators=(",", ":")).encode()
         if len(outline) > MAX_OUTLINE_BYTES:
             raise NotPlainError("too many separate items")
-        return b"".join([_LENGTH.pack(len(outline)), outline, *self._blocks])
+        return b"".join([LENGTH.pack(len(outline)), outline, *self._blocks])
 
     def _outline(self, value: Any, depth: int) -> object:
         self.items += 1
@@ -112,11 +109,11 @@ def encode(values: list[Any], limit: int = 2**40) -> bytes:
 def decode(message: bytes) -> list[Any]:
     """The values in a message. Raises nothing but WireError, and uses memory in proportion to the message."""
     try:
-        (length,) = _LENGTH.unpack_from(message)
-        if length > min(MAX_OUTLINE_BYTES, len(message) - _LENGTH.size):
+        (length,) = LENGTH.unpack_from(message)
+        if length > min(MAX_OUTLINE_BYTES, len(message) - LENGTH.size):
             raise WireError("the outline is too long")
-        decoder = _Decoder(message, _LENGTH.size + length)
-        values = decoder.value(json.loads(message[_LENGTH.size : decoder.offset].decode("ascii")), 0)
+        decoder = _Decoder(message, LENGTH.size + length)
+        values = decoder.value(json.loads(message[LENGTH.size : decoder.offset].decode("ascii")), 0)
     except (ValueError, TypeError, OverflowError, RecursionError, struct.error) as error:
         raise WireError(f"malformed message ({type(error).__name__})") from None
     if not isinstance(values, list) or decoder.offset != len(message):
@@ -162,36 +159,3 @@ class _Decoder:
         array = np.frombuffer(self.message, "u1" if kind == "b" else _DTYPES[kind], math.prod(shape), self.offset)
         self.offset += array.nbytes
         return array.astype(_DTYPES[kind]).reshape(shape)
-
-
-class Channel:
-    """Length-prefixed messages over a pair of byte streams."""
-
-    def __init__(self, reader: BinaryIO, writer: BinaryIO) -> None:
-        self.reader = reader
-        self.writer = writer
-
-    def send(self, message: bytes) -> None:
-        self.writer.write(_LENGTH.pack(len(message)))
-        self.writer.write(message)
-        self.writer.flush()
-
-    def receive(self, limit: int = 2**40) -> bytes:
-        """The next message. Raises EOFError when the other side has gone."""
-        (length,) = _LENGTH.unpack(self._read(_LENGTH.size))
-        if length > limit:
-            raise WireError("a message is over the size limit")
-        return self._read(length)
-
-    def _read(self, size: int) -> bytes:
-        data = self.reader.read(size)
-        if len(data) < size:
-            raise EOFError
-        return data
-
-    def close(self) -> None:
-        self.reader.close()
-        try:
-            self.writer.close()
-        except OSError:  # the other side has gone, with part of a message unsent
-            return

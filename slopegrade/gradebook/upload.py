@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from slopegrade.errors import UsageError
 from slopegrade.gradebook.book import Gradebook, best_heading
 from slopegrade.gradebook.matching import Directory, work_by_author
-from slopegrade.gradebook.naming import assignment_named
 from slopegrade.gradebook.records import Person
 from slopegrade.gradebook.roster import people_of, read_class_sheet
 from slopegrade.gradebook.sheets import Row, Sheet, plain
 from slopegrade.gradebook.students import Student
+from slopegrade.notebook.naming import assignment_named
 from slopegrade.text import counted, listed
 
 _MOODLE_GRADE = "grade|bewertung|note|calificación|nota|valutazione|cijfer"

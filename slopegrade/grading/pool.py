@@ -13,8 +13,8 @@ from queue import LifoQueue
 from typing import TYPE_CHECKING, BinaryIO, Self, TypeVar, cast
 
 from slopegrade.course import Course
+from slopegrade.execution.channel import Channel
 from slopegrade.execution.environment import ONE_THREAD, python_command
-from slopegrade.execution.wire import Channel
 from slopegrade.results import Result
 
 if TYPE_CHECKING:  # it imports nbformat, for which the workers' start should not wait

@@ -13,7 +13,7 @@ def main() -> None:
     launcher = default_launcher()  # it warms up while the rest is imported
 
     from slopegrade.course import Course
-    from slopegrade.execution.wire import Channel
+    from slopegrade.execution.channel import Channel
     from slopegrade.grading.grader import Grader
 
     channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))

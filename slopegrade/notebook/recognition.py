@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from slopegrade.course import Course
 from slopegrade.errors import UnreadableError
+from slopegrade.notebook.naming import name_pattern
 from slopegrade.notebook.program import Program
 from slopegrade.notebook.reading import Notebook, read_notebook
 from slopegrade.notebook.starter import Starter
@@ -63,14 +64,16 @@ def _recognise(submission: Submission, notebook: Notebook, program: Program, sta
     for breaks_tie in (
         lambda name: _has_work(submission, program, starters[name]),
         lambda name: name == notebook.assignment,
-        lambda name: _is_named(submission.name, name),
+        lambda name: name_pattern(name).search(submission.name),
     ):
         if len(tied) > 1:
             tied = [name for name in tied if breaks_tie(name)] or tied
     if len(tied) == 1:
         return tied[0]
     if any(shares.values()):
-        raise UnreadableError(f"This notebook fits {listed(tied)} equally well. Choose one with --assignment.")
+        raise UnreadableError(
+            f"This notebook fits {listed(tied)} equally well. Put the right one in its file name, or use --assignment."
+        )
     raise UnreadableError(
         "This notebook holds no work: it defines no function of any homework. Is it the right file, and is it saved?"
     )
@@ -101,12 +104,6 @@ def _share(names: list[str], defined: set[str]) -> float:
 def _defined_in_helpers(submission: Submission) -> list[str]:
     modules = (content for name, content in submission.helpers.items() if name.endswith(".py"))
     return [name.decode() for content in modules for name in re.findall(rb"^def +(\w+)", content, re.MULTILINE)]
-
-
-def _is_named(file_name: str, assignment: str) -> bool:
-    words = re.sub(r"home[\W_]*work", "hw", file_name.lower())
-    pattern = re.sub(r"0*(\d+)", r"[\\W_]*0*\1", assignment.lower())
-    return re.search(rf"{pattern}(?!\d)", words) is not None
 
 
 def _refuse_other_languages(notebook: Notebook, program: Program) -> None:

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from slopegrade.execution.wire import Channel, NotPlainError, WireError, decode, encode
+from slopegrade.execution.channel import Channel, WireError
+from slopegrade.execution.wire import NotPlainError, decode, encode
 
 scalars = st.none() | st.booleans() | st.integers(-(2**200), 2**200) | st.floats() | st.text() | st.complex_numbers()
 plain = st.recursive(

@@ -9,8 +9,8 @@ from playwright.sync_api import sync_playwright
 
 from slopegrade.reports.feedback import feedback_fragment, feedback_page
 from slopegrade.reports.plots import rate_plot
-from slopegrade.reports.typesetting import typeset
 from slopegrade.results import Rate
+from slopegrade.staff.typesetting import typeset
 from tests.batch.desk import HALF, HW2, RIGHT, Desk
 from tests.support import IMPORTS, MEAN, markdown, notebook
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from slopegrade.execution.channel import Channel
 from slopegrade.execution.kernel import habits, resources
 from slopegrade.execution.kernel.failures import describe
 from slopegrade.execution.kernel.shell import ForgivingShell, end_if_forked_from
@@ -24,7 +25,7 @@ from slopegrade.execution.requests import (
     notebook_function,
     notebook_variable,
 )
-from slopegrade.execution.wire import Channel, Encoder, NotPlainError, encode
+from slopegrade.execution.wire import Encoder, NotPlainError, encode
 
 # Answers are sent at least this often, so that the time limit falls on one call and not on a whole batch.
 _FLUSH_SECONDS = 0.25

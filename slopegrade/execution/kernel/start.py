@@ -11,13 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
+from slopegrade.execution.channel import Channel
 from slopegrade.execution.kernel import calls, habits, resources
 from slopegrade.execution.kernel.jupyter import GradedKernel
 from slopegrade.execution.kernel.preloading import preload
 from slopegrade.execution.protocol import WORK_FOLDER, Greeting, Setup
 from slopegrade.execution.sandbox import entering as sandbox
 from slopegrade.execution.sandbox.canary import canary
-from slopegrade.execution.wire import Channel, encode
+from slopegrade.execution.wire import encode
 
 
 def main() -> None:

@@ -10,9 +10,9 @@ from slopegrade.gradebook.sheets import cell_text
 from slopegrade.gradebook.students import Student
 from slopegrade.reports.markup import render
 from slopegrade.reports.plots import histogram
-from slopegrade.reports.tally import Tally
-from slopegrade.reports.typesetting import typeset
 from slopegrade.results import Result
+from slopegrade.staff.tally import Tally
+from slopegrade.staff.typesetting import typeset
 
 
 def index_page(book: Gradebook, tallies: Mapping[str, Tally]) -> str:

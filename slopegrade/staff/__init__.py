@@ -1,0 +1,1 @@
+"""Pages and summaries of a whole class. They are for staff, so no students' bundle carries them."""
