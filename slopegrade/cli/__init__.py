@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from slopegrade.errors import Interrupted, SlopegradeError
-from slopegrade.execution.environment import ONE_THREAD
+from slopegrade.execution.environment import ONE_THREAD, skip_slow_imports
 from slopegrade.text import printable
 
 COMMANDS = {
@@ -34,6 +34,7 @@ def run(course: Path | None = None) -> NoReturn:
 
         sys.exit(subprocess.call([sys.executable, *sys.argv], env={**os.environ, "PYTHONOPTIMIZE": ""}))
     os.environ.update(ONE_THREAD)
+    skip_slow_imports()
     gc.set_threshold(50_000, 20, 100)  # most of a short run is imports, in which there is nothing to collect
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -61,6 +62,9 @@ def main(argv: list[str], course: Path | None = None) -> int:
     except SlopegradeError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         return error.exit_code
+    except ModuleNotFoundError as error:
+        print(f"Error: {sys.executable} lacks {error.name}. Install the grader as the README says.", file=sys.stderr)
+        return 3
     except OSError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         return 2 if error.filename else 3

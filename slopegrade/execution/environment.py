@@ -19,6 +19,11 @@ ONE_THREAD = dict.fromkeys(
 )
 
 
+def skip_slow_imports() -> None:
+    """Jupyter Server brings this package, which adds over a second to importing nbformat and checks nothing of ours."""
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+
 def python_command(module: str, *arguments: str) -> list[str]:
     """A command that calls `main()` of one of this engine's modules, with this process's packages and no others."""
     engine = str(Path(__file__).resolve().parents[2])

@@ -8,6 +8,7 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -61,12 +62,14 @@ class ForkingLauncher:
 
     def _start(self) -> None:
         self._loaded: set[str] = set()
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the launcher)
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._warm = subprocess.Popen(
                 python_command("slopegrade.execution.kernel.warm"),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
+                stderr=self._errors,
                 env=kernel_environment(),
                 cwd="/",
                 start_new_session=True,  # it must outlive an interrupted grader, to clear up
@@ -88,7 +91,9 @@ class ForkingLauncher:
                 pid = int(self._socket.recv(64))
             except (OSError, ValueError):
                 ours.close()
-                raise GraderError("The process that starts kernels has stopped.") from None
+                self._errors.seek(0)
+                last_words = self._errors.read()[-2000:].decode(errors="replace")
+                raise GraderError(f"The process that starts kernels has stopped.\n{last_words}") from None
         return KernelProcess(pid, ours.makefile("rb"), ours.makefile("wb"), ours)
 
     def release(self, process: KernelProcess, scratch: Path) -> None:
@@ -98,6 +103,7 @@ class ForkingLauncher:
     def close(self) -> None:
         self._socket.close()
         self._warm.wait()
+        self._errors.close()
 
     def _tell(self, *request: object) -> bool:
         with suppress(OSError):

@@ -5,6 +5,7 @@ import inspect
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from types import CodeType, FunctionType
 
@@ -106,6 +107,7 @@ def _prerequisites(item: pytest.Item, identifier: str, earlier: list[PlannedChec
         yield from matches
 
 
+@lru_cache(maxsize=1)  # the cases of a parametrised check come one after another
 def _names_in(check: FunctionType) -> set[str]:
     """What a check and its helpers take from `student`, so that even a blocked check is known by its functions."""
     names: set[str] = set()
@@ -113,7 +115,9 @@ def _names_in(check: FunctionType) -> set[str]:
     while pending:
         code, scope = pending.pop()
         pending += [(constant, scope) for constant in code.co_consts if isinstance(constant, CodeType)]
-        steps = [step.argval for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        uses_student = "student" in code.co_varnames + code.co_freevars
+        instructions = dis.get_instructions(code) if uses_student else ()
+        steps = [step.argval for step in instructions if step.opname != "EXTENDED_ARG"]
         for loaded, following in pairwise(steps):
             # One instruction may load two locals, and then the attribute is taken from the second.
             if (loaded[-1] if isinstance(loaded, tuple) and loaded else loaded) == "student":

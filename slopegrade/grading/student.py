@@ -6,6 +6,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
 from slopegrade.checks.forms import preview
 from slopegrade.checks.mistakes import Mistake
@@ -94,6 +95,8 @@ class _OutgoingPickler(cloudpickle.Pickler):
         self._student = student
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray | np.dtype):  # most of what is sent
+            return NotImplemented
         if isinstance(value, Function) and value.answerer is self._student:
             self.student_functions[value.label] = None
             return notebook_function, (value.label,)

@@ -6,11 +6,13 @@ import pickle
 import threading
 from queue import SimpleQueue
 
+from slopegrade.execution.environment import skip_slow_imports
 from slopegrade.execution.launcher import default_launcher
 
 
 def main() -> None:
     launcher = default_launcher()  # it warms up while the rest is imported
+    skip_slow_imports()
 
     from slopegrade.course import Course
     from slopegrade.execution.channel import Channel

@@ -72,7 +72,7 @@ def _recognise(submission: Submission, notebook: Notebook, program: Program, sta
         return tied[0]
     if any(shares.values()):
         raise UnreadableError(
-            f"This notebook fits {listed(tied)} equally well. Put the right one in its file name, or use --assignment."
+            f"This notebook fits {listed(tied)} equally. Name one in its file name, or with --assignment."
         )
     raise UnreadableError(
         "This notebook holds no work: it defines no function of any homework. Is it the right file, and is it saved?"

@@ -185,7 +185,10 @@ def test_no_process_or_file_is_left_behind(course_root, tmp_path, ending):
                 time.sleep(0.05)
             if ending:
                 run.send_signal(ending)
-            errors = run.stderr.read()  # ends when the process that clears up has gone too
+            errors = run.stderr.read()
+        for _ in range(600):  # a killed grader's warm process is still clearing up
+            if any(Path(folder).iterdir()):
+                time.sleep(0.05)
         assert run.returncode == {None: 0, signal.SIGINT: 130, signal.SIGKILL: -9}[ending]
         assert b"Traceback" not in errors
         assert (survivors(marker), list(Path(folder).iterdir())) == ([], [])

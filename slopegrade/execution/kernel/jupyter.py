@@ -24,6 +24,7 @@ from slopegrade.execution.protocol import SERVE, Setup
 class GradedKernel(IPythonKernel):
     shell_class = Type(ForgivingShell)
     shell: ForgivingShell
+    session: DatelessSession
 
     @classmethod
     def build(cls) -> "GradedKernel":
