@@ -35,7 +35,7 @@ def _needed(program: Program, names: set[str]) -> list[Statement]:
     while True:
         found = {each.place: each for each in program.behind(names)}
         found |= {each.place: each for each in program.statements.values() if _may_alter(program, each, names)}
-        if (used := {name for each in found.values() for name in {*each.uses, *_read_at_once(each)}}) <= names:
+        if (used := {name for each in found.values() for name in each.uses}) <= names:
             return [found[place] for place in sorted(found)]
         names = names | used
 

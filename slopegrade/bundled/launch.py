@@ -5,6 +5,7 @@ ipykernel and IPython, and would break if ours were installed over them. Nothing
 """
 
 import hashlib
+import io
 import os
 import subprocess
 import sys
@@ -20,6 +21,8 @@ GRADER_FAULT = 3
 
 
 def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # as grade.py writes
     if sys.version_info < OLDEST_PYTHON:
         print("The grader needs Python {}.{} or later.".format(*OLDEST_PYTHON))
         return GRADER_FAULT

@@ -23,7 +23,10 @@ def data_files(assignment: Assignment) -> Files:
 
 def clean_starter(assignment: Assignment) -> nbformat.NotebookNode:
     """Without saved outputs, which may date from when the author's copy held the solutions."""
-    notebook = nbformat.reads(assignment.starter.read_text("utf-8-sig"), as_version=4)
+    try:
+        notebook = nbformat.reads(assignment.starter.read_text("utf-8-sig"), as_version=4)
+    except (ValueError, nbformat.ValidationError):  # the grader forgives more than Jupyter does
+        raise UnfitError(f"Jupyter could not open {assignment.starter}: it is not a valid notebook in UTF-8.") from None
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         if cell.cell_type == "code":

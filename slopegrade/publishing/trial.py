@@ -33,11 +33,11 @@ def staged(files: Files) -> Iterator[Path]:
 
 
 def try_engine(order: Order, bundle: Path) -> None:
-    """The bundle's own `grade.py` must give the reference full marks."""
+    """The bundle's own `grade.py` must give the reference full marks, and draw its page."""
     for assignment in order.assignments:
         order.progress(f"{assignment.name}: running the bundle's grade.py")
         with staged({assignment.starter.name: correct_submissions(assignment)[0].content}) as folder:
-            command = [sys.executable, str(bundle / "grade.py"), assignment.starter.name]
+            command = [sys.executable, str(bundle / "grade.py"), assignment.starter.name, "--html", "feedback.html"]
             command += ["--assignment", assignment.name, *([] if order.sandbox else ["--no-sandbox"])]
             run = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=False)
         if run.returncode:

@@ -15,8 +15,8 @@ from tests.support import CORRECT, IMPORTS, NORM, notebook, run_cli, write
 HW1, HW2 = "assignments/hw1/hw1.ipynb", "assignments/hw2/hw2.ipynb"
 
 
-def ci(bundle):
-    return run_cli("ci", cwd=bundle, script="grade.py", env={"GITHUB_ACTIONS": ""})
+def ci(bundle, *arguments):
+    return run_cli("ci", *arguments, cwd=bundle, script="grade.py", env={"GITHUB_ACTIONS": ""})
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_the_workflows_grading_step_reports_to_github(clone, tmp_path):
 def test_gitlabs_grading_step_writes_the_report_that_it_names(clone):
     job = yaml.safe_load((clone / ".gitlab-ci.yml").read_text())["public-checks"]
     write(clone / HW1, notebook(*CORRECT))
-    assert run_cli(*job["script"][-1].split()[2:], cwd=clone, script="grade.py").returncode == 0
+    assert ci(clone, *job["script"][-1].removeprefix("python grade.py ci ").split()).returncode == 0
     report = ElementTree.parse(clone / job["artifacts"]["reports"]["junit"]).getroot()
     assert report.attrib == {"tests": "3", "failures": "0", "errors": "0", "skipped": "0"}
 

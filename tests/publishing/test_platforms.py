@@ -30,6 +30,8 @@ def archive(release):
 @pytest.fixture
 def autograder(archive, tmp_path):
     """As Gradescope lays it out, with this Python where setup.sh puts its own."""
+    if sys.platform != "linux":
+        pytest.skip("run_autograder is for Linux")
     root = tmp_path / "autograder"
     shutil.unpack_archive(archive, root / "source")
     shutil.copy(root / "source/run_autograder", root)

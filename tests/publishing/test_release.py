@@ -69,6 +69,12 @@ def test_a_starters_saved_outputs_are_dropped(course_root):
     assert b"42" not in public_course(order(course_root))["assignments/hw1/hw1.ipynb"]
 
 
+def test_a_starter_that_jupyter_cannot_open_is_refused(course_root):
+    write(course_root / "assignments/hw1/hw1.ipynb", notebook("x").replace(b'"x"', b'"x\ty"'))
+    with pytest.raises(UnfitError, match="Jupyter could not open"):
+        public_course(order(course_root))
+
+
 def test_a_check_that_cannot_be_recorded_stops_the_release(course_root):
     dependent = HW2_CHECK.replace("    assert_close(", "    reference.norm([student.norm(x)])\n    assert_close(")
     write(course_root / "graders/hw2/test_public.py", dependent)
