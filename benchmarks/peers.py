@@ -1,4 +1,4 @@
-"""Side by side with Otter and nbgrader: one notebook, a class, and our eight homeworks against their three functions."""
+"""Side by side with Otter and nbgrader: one notebook, a class, and our own eight homeworks."""
 
 from functools import partial
 from pathlib import Path
