@@ -92,7 +92,8 @@ class Outputs:
                 path = self._store.folder / "written" / f"{name}-{number}.html"
                 self._stamps[path.name] = digest([self._stamps.get(f"{each.folder}/{name}") for each in self.students])
                 if self._must_write(path.name, [path]):
-                    write_if_changed(path, pages.answers_page(book, name, number, self._results(book, name)))
+                    page = pages.answers_page(book, name, number, self._results(book, name), self._store.copy)
+                    write_if_changed(path, page)
                 paths.add(path)
         return paths
 
@@ -132,6 +133,8 @@ def _fate(hand_in: HandIn, grade: Grade) -> tuple[str, str]:
         return "unreadable", hand_in.problem
     if grade.counted is None or (grade.counted is hand_in and grade.status == "withheld"):
         return "withheld", "the grader failed"
+    if grade.counted is hand_in and hand_in.is_gone:
+        return "graded", "no longer there; the kept copy counts"
     if grade.counted is hand_in:
         return "graded", "an untouched starter" if hand_in.kind == "untouched" else ""
     why = "an untouched starter; " if hand_in.kind == "untouched" else "no longer there; " if hand_in.is_gone else ""

@@ -1,12 +1,15 @@
 """A written answer's Markdown and LaTeX as HTML and MathML, which a browser shows with no script or network."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from html import unescape
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import Element
 
 from markupsafe import Markup, escape
+
+from slopegrade.staff.pictures import Illustrated
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -18,7 +21,9 @@ _ATTRIBUTES = {"display", "displaystyle", "mathvariant", "stretchy", "fence", "f
 
 
 def typeset(answer: str) -> Markup:
-    return Markup(_markdown().render(answer))
+    """The only images shown are those pasted into this answer."""
+    pictures = answer.pictures if isinstance(answer, Illustrated) else []
+    return Markup(_markdown().render(answer, {"pictures": pictures, "shown": set()}))
 
 
 @cache
@@ -26,8 +31,18 @@ def _markdown() -> "MarkdownIt":
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-    parser = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])  # this preset escapes HTML
+    parser = MarkdownIt("js-default").disable(["link", "autolink", "reference"])  # this preset escapes HTML
+    parser.add_render_rule("image", _picture)
     return parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula)
+
+
+def _picture(_renderer: Any, tokens: Sequence[Any], index: int, _options: Any, page: dict[str, Any]) -> str:
+    address = tokens[index].attrs["src"]
+    number = int(match[1]) if (match := re.fullmatch(r"picture:(\d{1,9})", address)) else -1
+    if tokens[index].content or number in page["shown"] or not 0 <= number < len(page["pictures"]):
+        return str(escape(f"![{tokens[index].content}]({address})"))
+    page["shown"].add(number)
+    return f'<img src="{escape(page["pictures"][number])}" alt="A pasted picture" style="max-width: 100%">'
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
