@@ -71,7 +71,8 @@ class Gradebook:
         return standing(groups, scores)
 
     def out_of(self, student: Student) -> float:
-        return fsum(max(self.maxima.get(name, 0) for name in best.group) for best in self.standing(student).groups)
+        maxima = {name: most for name, most in self.maxima.items() if name in self.collected}
+        return fsum(max(maxima.get(name, 0) for name in best.group) for best in self.standing(student).groups)
 
     @cached_property
     def concerns(self) -> list[Concern]:

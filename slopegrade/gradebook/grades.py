@@ -49,6 +49,8 @@ def decide(
         numbers = {answer.number for answer in best.written}
         for number in sorted(ruling.marks.keys() - numbers):
             grade.concerns.append(f"marks.csv comments on question {number}, which is not a written question.")
+    elif grade.status != "withheld" and any(mark.points for mark in ruling.marks.values()):
+        grade.concerns.append("marks.csv gives points, but there is no graded notebook to add them to. Use `override`.")
     if ruling.excused:
         grade.status, grade.score, grade.concerns = "excused", None, []
     elif ruling.override is not None:

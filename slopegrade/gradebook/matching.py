@@ -15,6 +15,7 @@ class Directory:
 
     def __init__(self, people: Sequence[Person]) -> None:
         self.people = people
+        self._has_canvas_ids = any(person.canvas_id for person in people)
         self._index: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
         for position, person in enumerate(people):
             exact = [*person.ids, person.email, *person.aliases]
@@ -23,7 +24,8 @@ class Directory:
                 "loose": map(_loose, [*exact, person.email.partition("@")[0]]),
                 "participant": [number for alias in person.aliases for number in re.findall(r"^\D+(\d+)$", alias)],
                 "name": _name_orders(person.name),
-                "group": [_squashed(person.group)],
+                "group": [squashed(person.group)],
+                "canvas": [person.canvas_id],
             }
             for kind, values in keys.items():
                 for value in filter(None, values):
@@ -34,7 +36,7 @@ class Directory:
         return self._exactly(text) or self._by("loose", _loose(text)) or self._named(text) or self.members(text)
 
     def members(self, group: str) -> set[int]:
-        return self._by("group", _squashed(group))
+        return self._by("group", squashed(group))
 
     def match(self, work: Work) -> dict[Author, set[int]]:
         """Each author's person, or a group's members. An author who is not surely someone is left out."""
@@ -68,12 +70,14 @@ class Directory:
     def _identified(self, author: Author) -> set[int]:
         if author.platform == "moodle":
             return self._exactly(author.label) or self._by("participant", author.id)
+        if author.platform == "canvas" and self._has_canvas_ids:
+            return self._exactly(author.label) or self._by("canvas", author.id)
         texts = [author.label, author.email, author.id]
         found = [*map(self._exactly, texts), *(self._by("loose", _loose(text)) for text in texts[1:])]
         return next(filter(None, found), set())
 
     def _named(self, name: str) -> set[int]:
-        return self._by("name", _squashed(name))
+        return self._by("name", squashed(name))
 
     def _exactly(self, text: str) -> set[int]:
         return self._by("exact", text)
@@ -104,11 +108,11 @@ def _loose(identifier: str) -> str:
     return re.sub(r"^0+(?=\d+$)", "", text)
 
 
-def _squashed(name: str) -> str:
+def squashed(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
 
 
 def _name_orders(name: str) -> Iterable[str]:
     """Platforms put the family name first or last, and do not say where it starts."""
     words = name.replace(",", " ").split()
-    return {_squashed("".join(words[start:] + words[:start])) for start in range(len(words))}
+    return {squashed("".join(words[start:] + words[:start])) for start in range(len(words))}

@@ -19,6 +19,10 @@ class Author(Struct, frozen=True, omit_defaults=True):
     email: str = ""
 
     @property
+    def is_anonymous(self) -> bool:
+        return (self.platform, self.name) in (("canvas", "anon"), ("moodle", ""))
+
+    @property
     def key(self) -> tuple[str, str]:
         return self.platform, self.email.casefold() or self.id or self.name
 
@@ -71,6 +75,7 @@ class Person(Struct, frozen=True, kw_only=True, omit_defaults=True):
     email: str = ""
     aliases: tuple[str, ...] = ()
     group: str = ""
+    canvas_id: str = ""  # known from a Canvas export, where it could be mistaken for another's student number
 
     @property
     def label(self) -> str:

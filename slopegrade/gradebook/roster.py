@@ -39,6 +39,7 @@ def people_of(sheet: Sheet) -> dict[int, Person]:
     name, first, last, email, group = map(sheet.column, (_NAME, _FIRST, _LAST, _EMAIL, _GROUP))
     ids = [column for pattern in _IDS for column in sheet.columns(pattern)]
     aliases = sheet.columns(_ALIASES)
+    canvas_id = sheet.column("id") if sheet.columns("sis(login|user)id") else None
     if (student := sheet.column("students?")) is not None:  # Canvas keeps names under this heading, and others ids
         name, ids = (student, ids) if name is None and last is None else (name, [student, *ids])
     people = {}
@@ -49,11 +50,17 @@ def people_of(sheet: Sheet) -> dict[int, Person]:
             email=row[email],
             aliases=tuple(each.strip() for column in aliases for each in row[column].split("|") if each.strip()),
             group=row[group],
+            canvas_id=_id(sheet, row, canvas_id) if canvas_id is not None else "",
         )
         is_canvas_extra = person.name.casefold() in ("points possible", "student, test")
         if (person.name or person.ids or person.email or person.aliases) and not is_canvas_extra:
             people[row.index] = person
     return people
+
+
+def participant(sheet: Sheet, row: Row) -> str:
+    """A Moodle worksheet's "Participant 7731". It is first, under a heading in the site's language, unless moved."""
+    return row[sheet.column(_ALIASES) or 0]
 
 
 def _id(sheet: Sheet, row: Row, column: int) -> str:

@@ -1,5 +1,6 @@
 """CSV sheets as Excel, Numbers and the platforms save them."""
 
+import codecs
 import csv
 import io
 import re
@@ -16,6 +17,18 @@ MAX_SHEET_MB = 20
 _DELIMITERS = ",;\t"
 _HEADER_WITHIN = 30  # rows, of which those above the header are titles
 _FORMULA_START = r"\s*[=+\-@＝＋－＠]"
+# Bytes that are likelier in another encoding than in Windows-1252, whose reading of them is in the comments.
+_NOT_WINDOWS = re.compile(
+    r"""
+      [\x80-\x84\x86-\x90\x98-\x9f] (?<! \x80(?![a-z]) )   # JosŽ, Bjšrn: Mac Roman keeps its accents here
+    | [A-Za-z][\x91\x93\x95-\x97\xa7\xbe\xbf]               # Mu–oz, S¿ren
+    | [\x85\x94][a-z] | \x92 (?! (?:t|ll|re|ve)\b ) [a-z]   # Beno”t, Garc’a, but not don’t
+    | [a-z][\xd0-\xd5] | \bO\xd5[A-Z] | \s\xd0\s            # donÕt, OÕBrien
+    | (?<! [\w\x80-\xff] ) [\xe7\xea\xee\xf2] [glnrsv] (?<! \xeel )   # çngel, îscar, but not île
+    | [\xa1-\xff]{4}                                        # another alphabet
+    """,
+    re.VERBOSE | re.ASCII,
+)
 
 
 @dataclass(frozen=True)
@@ -119,10 +132,19 @@ def _decoded(path: Path) -> tuple[str, str]:
     content = path.read_bytes()
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{path} is a workbook. Save it as CSV UTF-8.")
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252", "mac_roman"], threshold=10).best()
-    if match is None:
-        raise UsageError(f"{path} is not text in a known encoding. Save it as CSV UTF-8.")
-    return content.decode(match.encoding), match.encoding
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16"], threshold=10).best()
+    encoding = match.encoding if match else "cp1252"
+    if encoding == "utf_16":  # with its byte order spelled out, so that a filled sheet keeps it
+        encoding += "_be" if content.startswith(codecs.BOM_UTF16_BE) else "_le"
+    if not match and (doubt := _NOT_WINDOWS.search(content.decode("latin-1"))):
+        line = len(content[: doubt.end()].splitlines())
+        near = content[max(doubt.start() - 12, 0) : doubt.end() + 12]
+        windows, mac = (" ".join(near.decode(each, "replace").split()) for each in ("cp1252", "mac_roman"))
+        raise UsageError(
+            f"{path} is not UTF-8, and its encoding is unclear: line {line} has {windows!r} in Windows-1252, "
+            f"but {mac!r} in Mac Roman. Save it as CSV UTF-8."
+        )
+    return content.decode(encoding), encoding
 
 
 def _rows(text: str, delimiter: str, strict: bool = False) -> list[Row]:

@@ -6,17 +6,20 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from itertools import combinations, count
+from functools import reduce
+from itertools import combinations, count, permutations
 
 from slopegrade.errors import UsageError
-from slopegrade.gradebook.matching import Directory, Work, are_different, work_by_author
+from slopegrade.gradebook.matching import Directory, Work, are_different, squashed, work_by_author
 from slopegrade.gradebook.records import Author, HandIn, Ledger, Person
+from slopegrade.notebook.naming import name_pattern
 
 _MAX_FOLDER_CHARS = 50  # of up to four bytes each, and file systems allow 255
 _WINDOWS_DEVICE = re.compile(r"^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))", re.IGNORECASE)
 
 NOT_ON_ROSTER = "Not matched to exactly one row of the roster. Put this label in the right row's `aliases` column."
 NAMESAKE = "Shares a name with another student, so Moodle's numbers cannot link their homeworks. Use roster `aliases`."
+ANONYMOUS = "The download hides whose work this is. Download it again with names, or link it by roster `aliases`."
 
 
 @dataclass(eq=False)
@@ -66,7 +69,8 @@ def enrol(ledger: Ledger) -> list[Student]:
             if directory.members(author.name):
                 continue
         else:
-            warning = NOT_ON_ROSTER if ledger.roster else NAMESAKE if author.name in namesakes else ""
+            warning = ANONYMOUS if author.is_anonymous else NAMESAKE if author.name in namesakes else ""
+            warning = NOT_ON_ROSTER if ledger.roster else warning
             key = ("folder", label) if is_known_by_name else author.key
             credited[author] = [students.setdefault(key, Student(label, warning=warning))]
         student = credited[author][0]
@@ -75,6 +79,7 @@ def enrol(ledger: Ledger) -> list[Student]:
     for hand_in in ledger.hand_ins:
         for student in {student for author in hand_in.receipt.authors for student in credited[author]}:
             student.hand_ins.append(hand_in)
+    _flag_lookalikes([student for student in students.values() if not student.person], work)
     _name_apart(sorted(students.values(), key=lambda student: not student.authors))
     return sorted(students.values(), key=lambda student: (student.label.casefold(), student.label))
 
@@ -99,6 +104,21 @@ def _moodle_namesakes(work: Work) -> set[str]:
         for name, authors in by_name.items()
         if any(are_different(first, second, work) for first, second in combinations(authors, 2))
     }
+
+
+def _flag_lookalikes(students: list[Student], work: Work) -> None:
+    """`Ada_hw1` and `ada_hw2` may be one student, whose total is then split over two rows. Only a person can tell."""
+    homeworks = [name_pattern(name) for name in set().union(*work.values()) if name]
+    by_name = defaultdict(list)
+    for student in students:
+        name = reduce(lambda text, homework: homework.sub("", text), homeworks, student.name)
+        by_name[squashed(name)].append(student)
+    by_name.pop("", None)
+    for alike in by_name.values():
+        for student, other in permutations(alike, 2):
+            if not any(are_different(first, second, work) for first in student.authors for second in other.authors):
+                text = f"May be the same student as {other.label}. If so, link them by roster `aliases`."
+                student.warning = student.warning or text
 
 
 def _name_apart(students: list[Student]) -> None:

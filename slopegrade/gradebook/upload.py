@@ -12,7 +12,7 @@ from slopegrade.errors import UsageError
 from slopegrade.gradebook.book import Gradebook, best_heading
 from slopegrade.gradebook.matching import Directory, work_by_author
 from slopegrade.gradebook.records import Person
-from slopegrade.gradebook.roster import people_of, read_class_sheet
+from slopegrade.gradebook.roster import participant, people_of, read_class_sheet
 from slopegrade.gradebook.sheets import Row, Sheet, plain
 from slopegrade.gradebook.students import Student
 from slopegrade.notebook.naming import assignment_named
@@ -40,8 +40,9 @@ def fill(book: Gradebook, platform: str, path: Path, chosen: Mapping[str, str], 
     """`chosen` maps a gradebook column to the sheet's heading for it, or to "" if that is to be found."""
     sheet = read_class_sheet(path)
     people = people_of(sheet)
-    if platform == "moodle":  # the first column is "Participant 7731", in the site's language
-        people = {row.index: replace(people[row.index], aliases=(row[0],)) for row in sheet.rows if row.index in people}
+    if platform == "moodle":
+        rows = (row for row in sheet.rows if row.index in people)
+        people = {row.index: replace(people[row.index], aliases=(participant(sheet, row),)) for row in rows}
     students = _students_by_row(book, people)
     columns = _columns(book, sheet, platform, chosen, students)
     upload, values = Upload(), {}
@@ -143,7 +144,8 @@ def _moodle_homework(book: Gradebook, sheet: Sheet, students: dict[int, list[Stu
         for student in students.get(row.index, [])
         for hand_in in student.hand_ins
         for author in hand_in.receipt.authors
-        if hand_in.assignment and author.platform == "moodle" and [author.id] == re.findall(r"\d+$", row[0])
+        if hand_in.assignment and author.platform == "moodle"
+        if [author.id] == re.findall(r"\d+$", participant(sheet, row))
     )
     for name, count in votes.items():
         if 2 * count > votes.total():

@@ -148,3 +148,15 @@ def test_a_written_question_is_pending_until_marked(desk):
 def test_a_wrong_row_is_named(desk, columns, rows, complaint):
     with pytest.raises(UsageError, match=complaint):
         desk.run(desk.put("in", {"a/x.ipynb": RIGHT}), marks=f"student,assignment,{columns}\n{rows}")
+
+
+def test_starters_of_later_homeworks_do_not_raise_what_the_total_is_out_of(desk):
+    desk.configure('[["hw1", "hw2"]]', '[["hw1"], ["hw2"]]')
+    desk.run(desk.put("in", {"a/hw1.ipynb": STARTER, "a/hw2.ipynb": HW2}))
+    assert desk.column("total") == desk.column("out_of") == {"a": "10"}
+
+
+def test_points_with_no_notebook_are_not_lost_in_silence(desk):
+    desk.configure('title = "Means"', 'title = "Means"\nwritten = { 3 = 5 }')
+    desk.run(desk.put("in", {"a/hw2.ipynb": HW2}), marks="student,assignment,question,points\na,hw1,3,4")
+    assert "hw1: marks.csv gives points" in desk.column("notes")["a"]

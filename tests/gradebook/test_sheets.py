@@ -16,7 +16,7 @@ CLEAN = "id,name\n007,Élève Über\n008,Étudiante Ñandú\n"
 @pytest.mark.parametrize(
     "content",
     [
-        *(CLEAN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252", "mac_roman")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
         *(CLEAN.replace(old, new).encode() for old, new in [(",", ";"), (",", "\t"), ("\n", "\r"), (",", " , ")]),
         CLEAN.replace("\n", "\r\n,\r\n\r\n").encode(),
         CLEAN.replace("id,name", " Student ID ,FULL NAME").encode(),
@@ -100,3 +100,31 @@ def test_moodle_finds_its_homework_namesakes_and_groups(desk, header):
     sheet = write(desk.folder / "grades.csv", text.format(*[""] * 5).encode())
     upload = fill(desk.run(source).book, "moodle", sheet, {}, missing_as_zero=False)
     assert upload.content.decode() == text.format("10.00", "20.00", "20.00", "10.00", "10.00")
+
+
+WORDS = "José García Muñoz Müller Zoë Björn François Élodie Søren João O’Brien don’t Ángel Inês Strauß Åsa Núñez Benoît"
+
+
+@pytest.mark.parametrize("word", WORDS.split())
+def test_one_accent_in_a_long_sheet_is_never_misread(tmp_path, word):
+    text = "id,name\n" + "1,Plain Name\n" * 40 + f"2,{word}\n" + "1,Plain Name\n" * 100
+    for encoding in ("utf-8", "cp1252"):
+        assert read_roster(write(tmp_path / "roster.csv", text.encode(encoding)))[1].name == word
+    with pytest.raises(UsageError, match=f"line 42 .*{word}.* in Mac Roman. Save it as CSV UTF-8"):
+        read_roster(write(tmp_path / "roster.csv", text.encode("mac_roman")))
+
+
+@pytest.mark.parametrize(("mark", "encoding"), [("", "cp1252"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be")])
+def test_a_worksheet_keeps_its_bytes_in_any_encoding_and_column_order(desk, mark, encoding):
+    book = desk.run(desk.put("in", {"Élève_1_assignsubmission_file/x.ipynb": RIGHT, "b/x.ipynb": HW2})).book
+    text = mark + "Full name,Grade,Identifier\r\nÉlève,{},Participant 1\r\nÉlève,,Participant 2\r\n"
+    sheet = write(desk.folder / "sheet.csv", text.format("").encode(encoding))
+    assert fill(book, "moodle", sheet, {}, missing_as_zero=False).content == text.format("20.00").encode(encoding)
+
+
+def test_a_canvas_id_is_never_taken_for_a_student_number(desk):
+    files = {"a_101_1_x.ipynb": RIGHT, "b_102_2_x.ipynb": HALF, "left_103_3_x.ipynb": RIGHT}
+    text = "Student,ID,SIS User ID,Section,HW 1 (5)\nA,101,102,S,{}\nB,102,900,S,{}\nC,104,103,S,\n"
+    sheet = write(desk.folder / "export.csv", text.format("", ""))
+    upload = fill(desk.run(desk.put("in", files)).book, "canvas", sheet, {}, missing_as_zero=False)
+    assert upload.content.decode() == text.format("20.00", "10.00")
