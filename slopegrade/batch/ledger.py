@@ -67,9 +67,19 @@ def recognise(
                 hand_in.kind, hand_in.problem = "fault", printable(traceback.format_exc())
             on_notebook()
     _place_unreadable(ledger.hand_ins, course)
+    _flag_removed(ledger.hand_ins)
     for hand_in in copies:
         hand_in.recognised_with = "" if hand_in.kind == "fault" else fingerprints.of_recognition(hand_in)
         hand_in.result = fingerprints.of_result(hand_in) if hand_in.kind in ("work", "untouched") else ""
+
+
+def _flag_removed(hand_ins: list[HandIn]) -> None:
+    """Work taken from among its classmates' may have been misfiled. A whole homework cleared away is no surprise."""
+    present = {(each.source, each.assignment) for each in hand_ins if each.kind == "work" and not each.is_gone}
+    for each in hand_ins:
+        text = f"{each.path} has been removed or replaced, but its kept copy counts. To drop it, set an `override`."
+        if each.is_gone and (each.source, each.assignment) in present and text not in each.warnings:
+            each.warnings = [*each.warnings, text]
 
 
 def _place_unreadable(hand_ins: list[HandIn], course: Course) -> None:

@@ -41,6 +41,7 @@ class Owners:
         self._source, self._entries = source, entries
         self._patterns = [name_pattern(name) for name in assignments]
         self._repositories = {entry.parts[:-1] for entry in entries if entry.parts[-1] == ".git"}
+        self._as_named = self._folders_to_take_as_named()
         self._gradescope = {
             (*entry.parts[:-1], folder): receipt
             for entry in entries
@@ -82,7 +83,11 @@ class Owners:
         parts = entry.parts
         for depth in range(self._wrapper if start is None else start, len(parts) - (not entry.is_folder)):
             if name := self._name_in_folder(parts[: depth + 1]):
-                return Owned(entry, Receipt((Author("folder", name),)), parts[:depth], parts[depth + 1 :])
+                receipt, is_unclear = Receipt((Author("folder", name),)), not self._student_in(name)
+                is_unclear |= (
+                    _is_submission(name) and bool(self._gradescope) and parts[: depth + 1] not in self._gradescope
+                )
+                return Owned(entry, receipt, parts[:depth], parts[depth + 1 :], is_nameless=is_unclear)
         if not entry.is_notebook:
             return None
         name = self._name_in_file(parts[-1])
@@ -92,13 +97,38 @@ class Owners:
     def _name_in_folder(self, folder: Parts) -> str:
         """The student whom a folder is named for, or "" if it only gathers students, as `hw1/` does."""
         name = stem(folder[-1])
+        if folder in self._as_named:
+            return name
         if folder in self._repositories:  # cloned as <assignment>-<user>, perhaps into <assignment>-submissions
             parent = folder[-2] if folder[1:] else self._source.name
             name = name.removeprefix(parent.removesuffix("submissions")) if parent.endswith("-submissions") else name
             for pattern in self._patterns:
                 name = pattern.split(name)[-1].strip(_SEPARATORS) or name
+        return self._student_in(name)
+
+    def _student_in(self, name: str) -> str:
         name = self._without_homework(name)
         return "" if _WRAPPER.fullmatch(name) else name
+
+    def _folders_to_take_as_named(self) -> set[Parts]:
+        """Beside a folder such as `ada/`, `only_hw1/` is a student's whole name, and even `hw1/` may be one."""
+        contents: defaultdict[Parts, list[Parts]] = defaultdict(list)
+        for parts in (entry.parts for entry in self._entries if entry.is_notebook):
+            for end in range(1, len(parts)):
+                if not is_archive(parts[end - 1]) and parts[:end] not in self._repositories:
+                    contents[parts[:end]].append(parts[end:])
+        by_student = {folder[:-1] for folder in contents if self._student_in(folder[-1]) == folder[-1]}
+        return {
+            folder
+            for folder, notebooks in contents.items()
+            if folder[:-1] in by_student and (self._student_in(folder[-1]) or not self._gathers_students(notebooks))
+        }
+
+    def _gathers_students(self, notebooks: list[Parts]) -> bool:
+        if any(self._student_in(name) for parts in notebooks for name in parts[:-1]):
+            return True
+        files = [parts[-1] for parts in notebooks]
+        return any(map(platforms.read_canvas_name, files)) or len(set(map(self._name_in_file, files)) - {""}) > 1
 
     def _name_in_file(self, file: str) -> str:
         name = self._without_homework(stem(file))
@@ -128,6 +158,10 @@ class Owners:
         receipts = self._canvas[folder].values()
         if len({receipt.authors[0].id for receipt in receipts}) > 1:
             return True
+        if any((*folder, name) in self._as_named for name in self._canvas[folder]) and any(
+            each[:-1] == folder and each[-1] not in self._canvas[folder] for each in self._as_named
+        ):
+            return False  # one student's folder among the others', which happens to have Canvas's form
         return not self._is_students_own(folder) and len({receipt.serial for receipt in receipts}) == len(receipts)
 
     def _is_students_own(self, folder: Parts) -> bool:

@@ -210,3 +210,41 @@ def test_a_broken_or_empty_source_is_refused(desk):
         desk.run(write(desk.folder / "cut.zip", zipped({"a/hw1.ipynb": RIGHT})[:-30]))
     with pytest.raises(UsageError, match="no notebooks"):
         desk.run(desk.put("in", {"readme.txt": ""}))
+
+
+@pytest.mark.parametrize("odd", ["hw1", "Homework 2", "export", "only_hw1", "a_hw1", "kim_12_34_x"])
+@pytest.mark.parametrize("file", ["hw1.ipynb", "answers.ipynb"])
+def test_among_students_folders_each_name_is_taken_whole(desk, odd, file):
+    desk.run(desk.put("in", {"a/hw1.ipynb": RIGHT, "only_hw2/hw2.ipynb": HW2, f"{odd}/{file}": HALF}))
+    assert desk.column("total") == {"a": "20", "only_hw2": "10", odd: "10"}
+    assert (desk.out / "results" / odd / "hw1.json").exists()
+
+
+def test_a_homeworks_folder_beside_a_students_still_gathers_students(desk):
+    desk.run(desk.put("in", {"a/x.ipynb": RIGHT, "hw1/b/x.ipynb": HALF, "hw2/c.ipynb": HW2, "hw2/d.ipynb": HW2}))
+    assert desk.column("total") == {"a": "20", "b": "10", "c": "10", "d": "10"}
+
+
+def test_folders_that_all_name_a_homework_give_one_row_a_student(desk):
+    desk.run(desk.put("in", {"a_hw1/x.ipynb": RIGHT, "a_hw2/x.ipynb": HW2, "b_hw1/x.ipynb": HALF}))
+    assert desk.column("total") == A_AND_B
+
+
+def test_rows_that_may_be_one_student_are_flagged_and_not_merged(desk):
+    files = {"Ann Lee_hw1.ipynb": RIGHT, "ann_lee_hw2.ipynb": HW2, "Bo_hw1.ipynb": RIGHT, "bo_hw1.ipynb": HALF}
+    desk.run(desk.put("in", files))
+    notes = desk.column("notes")
+    assert "same student as ann_lee" in notes["Ann Lee"]
+    assert "same student as Ann Lee" in notes["ann_lee"]
+    assert notes["Bo"] == notes["bo"] == ""
+
+
+def test_work_that_a_platform_does_not_name_is_flagged(desk):
+    export = {"submission_metadata.yml": GRADESCOPE, "submission_9001/x.ipynb": RIGHT, "submission_7/x.ipynb": HALF}
+    blind = {"anon_aB3xZ_99313_hw1.ipynb": HALF, "Participant_55_assignsubmission_file/x.ipynb": HALF}
+    desk.run(desk.put("export.zip", export), desk.put("blind.zip", blind))
+    assert {who for who, note in desk.column("notes").items() if "whose" in note} == {
+        "submission_7",
+        "anon_aB3xZ",
+        "55",
+    }

@@ -141,3 +141,15 @@ def test_a_folder_of_format_1_opens_and_a_later_format_is_refused(desk):
     ledger.write_text(json.dumps({"format": 2}))
     with pytest.raises(UsageError, match="later release"):
         desk.run()
+
+
+def test_removed_work_still_counts_and_is_flagged_until_it_returns(desk):
+    folder = desk.put("in", {"a/x.ipynb": RIGHT, "b/x.ipynb": HALF})
+    desk.run(folder)
+    (folder / "b/x.ipynb").unlink()
+    desk.run(folder)
+    desk.run(folder)
+    assert desk.column("hw1") == {"a": "20", "b": "10"}
+    assert desk.column("notes")["b"].count("b/x.ipynb has been removed") == 1
+    desk.run(desk.put("in", {"b/x.ipynb": HALF}))
+    assert desk.column("notes") == {"a": "", "b": ""}
