@@ -15,7 +15,7 @@ jobs:
       matrix:
         include:
           - { os: ubuntu-latest, python: "3.11" }
-          - { os: ubuntu-latest, python: "3.13" }
+          - { os: ubuntu-latest, python: "3.14" }
           - { os: macos-latest, python: "3.13" } # fresh kernels, and the Seatbelt sandbox
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60

@@ -54,7 +54,7 @@ def require_finite(array: Array, acceptable: NDArray[np.bool_], what: str) -> No
         return
     if array.ndim == 0:
         raise failure(f"{what} is {array}, not a finite number. Look for a division by zero or the log of zero.")
-    first = tuple(np.argwhere(~acceptable)[0])
+    first = tuple(map(int, np.argwhere(~acceptable)[0]))
     raise failure(
         f"{what} is NaN or infinite in {np.count_nonzero(~acceptable):,} of {array.size:,} entries, first at "
         f"{position(first)} ({array[first]}). Look for a division by zero or the log of zero."
@@ -80,7 +80,7 @@ def failure(message: str) -> WrongValueError:
 
 
 def position(index: tuple[int, ...]) -> str:
-    return "[" + ", ".join(str(int(axis)) for axis in index) + "]"
+    return "[" + ", ".join(map(str, index)) + "]"
 
 
 def described(value: object) -> str:

@@ -71,5 +71,4 @@ def answers_page(
         if answer.number == number and (answer.answer or result.has_work)
     ]
     unmarked = [cell_text(student.label) for student, _, mark in answers if not mark or mark.points is None]
-    page = render("answers.html", name=name, number=number, answers=answers, unmarked=unmarked, typeset=typeset)
-    return page.replace("default-src 'none'", "default-src 'none'; img-src data:", 1)
+    return render("answers.html", name=name, number=number, answers=answers, unmarked=unmarked, typeset=typeset)
