@@ -120,8 +120,8 @@ def test_monte_carlo_counts(student, rng):
     def step(u):
         return low + jump * (np.asarray(u) < 0.5)
 
-    for n in (1, 2, 5, 101, 1500):
-        runs = 40 if n < 1000 else 4
+    for n in (1, 2, 5, 101, 9973):
+        runs = 40 if n < 1000 else 6
         estimates = as_array(student.monte_carlo_mean.map([(step, n, child) for child in rng.spawn(runs)]), (runs,))
         hits = n * (estimates - low) / jump
         assert np.allclose(hits, np.clip(np.round(hits), 0, n), rtol=0, atol=0.01), (

@@ -1,5 +1,7 @@
 """The inputs and simulated data of homework 4."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 # Odd functions on [-1, 1] with slope 1 at zero, scaled by a tilt that keeps the density positive. Each has a cusp that
@@ -30,6 +32,24 @@ def lopsided_kernel(u: np.ndarray) -> np.ndarray:
     """Neither odd nor even, so that reversing its argument differs from changing its sign."""
     u = np.asarray(u, dtype=float)
     return np.maximum(1 - u * u, 0.0) * (0.5 + u)
+
+
+def on_any_shape(kernel: Callable[[np.ndarray], np.ndarray]) -> Callable[[np.ndarray], np.ndarray]:
+    """A kernel that need only take a flat array, as Question 1 asks, made to take all that Question 2 promises.
+
+    Without this, a correct kernel and a correct estimator could fail together, over an empty window or a list.
+    """
+
+    def entry_by_entry(u: np.ndarray) -> np.ndarray:
+        if isinstance(u, float) and abs(u) > 1:  # most of a plain loop's calls
+            return np.float64(0)
+        u = np.asarray(u, dtype=float)
+        values, inside = np.zeros(u.shape), np.abs(u) <= 1
+        if inside.any():
+            values[inside] = np.ravel(kernel(u[inside]))
+        return values[()]
+
+    return entry_by_entry
 
 
 def observational_study(rng: np.random.Generator, n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

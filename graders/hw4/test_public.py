@@ -12,6 +12,7 @@ from graders.hw4.designs import (
     logistic_labels,
     lopsided_kernel,
     observational_study,
+    on_any_shape,
     overlapping_classes,
 )
 from slopegrade import as_array, as_number, assert_close, assert_rate
@@ -69,11 +70,13 @@ def once_its_pieces_pass(beta):
 @pytest.mark.points(5)
 @pytest.mark.question(5)
 @pytest.mark.parametrize("beta", [once_its_pieces_pass(beta) for beta in BETAS])
-@pytest.mark.hint("Each piece passed alone. Does your kernel accept the arrays that your estimator passes it?")
+@pytest.mark.hint(
+    "Each piece passed alone. Does your kernel take a short array, and your estimator one query?"
+)
 def test_mse_rate(student, reference, rng, beta):
     """Your kernel, estimator and bandwidth reach the optimal MSE rate for beta = {beta}."""
     bandwidths = {n: as_number(student.derivative_bandwidth(n, beta), "the bandwidth") for n in SAMPLE_SIZES}
-    kernel = student.derivative_kernel.bind(..., beta)
+    kernel = on_any_shape(student.derivative_kernel.bind(..., beta))
     # Stretching the density with the bandwidth cancels the student's constant, and keeps each window inside it.
     half_width = 6 * bandwidths[SAMPLE_SIZES[0]]
 

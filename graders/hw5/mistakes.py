@@ -217,3 +217,13 @@ def nested_forward_search(X, y, folds):
         return _ols_predict(X_train[:, subset], y_train, X_test[:, subset])
 
     return np.array([reference.cv_score(partial(fit_predict, size), X, y, folds) for size in range(X.shape[1] + 1)])
+
+
+@mistake("lasso", "coordinate descent that stops after five sweeps, whether or not it has converged")
+def lasso_stops_early(X, y, lam):
+    centred, slopes = X - X.mean(axis=0), np.zeros(X.shape[1])
+    for _ in range(5):
+        for j, column in enumerate(centred.T):
+            pull = column @ (y - centred @ slopes + column * slopes[j]) / len(y)
+            slopes[j] = np.sign(pull) * max(abs(pull) - lam, 0) / np.mean(column**2)
+    return np.r_[y.mean() - X.mean(axis=0) @ slopes, slopes]

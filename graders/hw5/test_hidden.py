@@ -23,6 +23,13 @@ def decoy_data(rng, n, p):
     return X[:, rng.permutation(p)], y
 
 
+def twin_columns(rng, n):
+    """Two columns of correlation exactly 0.9 and opposite effects, on which a few sweeps fall short on any seed."""
+    _, first, second, noise = np.sqrt(n) * np.linalg.qr(np.column_stack([np.ones(n), rng.normal(size=(n, 3))]))[0].T
+    X = np.column_stack([first, 0.9 * first + np.sqrt(1 - 0.9**2) * second])
+    return X + 1, 3 + X @ [4, -4] + 0.3 * noise
+
+
 def strongest_pull(X, y):
     """The smallest lasso penalty at which every slope is zero."""
     return float(np.abs((X - X.mean(axis=0)).T @ y).max() / len(y))
@@ -102,7 +109,8 @@ def test_lasso_penalties(student, reference, rng):
 @pytest.mark.hint("Correlated columns pull on each other, so keep iterating until the coefficients stop moving.")
 def test_lasso_hard_designs(student, reference, rng):
     """The lasso reaches the minimum with correlated columns, and with more columns than rows."""
-    for X, y in [decoy_data(rng, 40, 5), linear_data(rng, 12, rng.permutation([3, -2, 2] + [0] * 13))]:
+    wide = linear_data(rng, 12, rng.permutation([3, -2, 2] + [0] * 13))
+    for X, y in [decoy_data(rng, 40, 5), wide, twin_columns(rng, 30)]:
         assert_lasso(student, reference, X, y, 0.2 * strongest_pull(X, y))
 
 

@@ -64,6 +64,8 @@ class Encoder:
             if len(value) > 16 and (packed := _packed(value)) is not None:
                 return ["packed", tag, self._array(packed, depth)]
             return [tag, *(self._outline(item, depth + 1) for item in value)]
+        if isinstance(value, set | frozenset) and all(isinstance(item, numbers.Integral) for item in value):
+            return self._outline(sorted(value), depth)  # a subset of indices
         if isinstance(value, Mapping):
             return ["dict", *(self._outline(item, depth + 1) for pair in value.items() for item in pair)]
         if isinstance(value, np.ma.MaskedArray):

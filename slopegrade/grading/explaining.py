@@ -1,5 +1,7 @@
 """Putting into words why a call into the notebook failed, and where in the notebook the cause lies."""
 
+import re
+
 from slopegrade.checks.forms import preview
 from slopegrade.execution.protocol import NOT_CALLABLE, NOT_PLAIN, UNDEFINED, Failure
 from slopegrade.execution.requests import Call
@@ -7,7 +9,7 @@ from slopegrade.execution.session import Session
 from slopegrade.notebook.program import Place, Program, parameters
 from slopegrade.notebook.recognition import near_miss
 from slopegrade.notebook.starter import Starter
-from slopegrade.text import shortened
+from slopegrade.text import listed, shortened
 
 
 class Explainer:
@@ -36,7 +38,7 @@ class Explainer:
         if failure.kind == NOT_CALLABLE:
             return f"{failure.missing} should be a function, but it is of type {failure.message}."
         if failure.kind == "NotImplementedError" and failure.frames:
-            return self._not_written(failure.frames[-1][2])
+            return self._not_written(*failure.frames[-1])
         lines = [f"Called {self.call(name, call)}"] if call else []
         if failure.kind == NOT_PLAIN:
             subject = "It returned" if call else f"{name} holds"
@@ -50,6 +52,7 @@ class Explainer:
             lines.append(self._why_missing(failure.missing))
         if failure.kind == "TypeError" and not failure.frames:
             lines.append(self.signature_difference(name))
+        lines.append(self._replaced_builtins(failure))
         if failure.printed.strip():
             lines += ["It printed:", *(f"  {line}" for line in failure.printed.strip().split("\n")[:10])]
         return "\n".join(filter(None, lines))
@@ -90,8 +93,18 @@ class Explainer:
         stub = self._starter.definition(name)
         return parameters(stub.node) if stub else []
 
-    def _not_written(self, name: str) -> str:
+    def _not_written(self, cell: int | str, line: int, name: str) -> str:
+        if any(each.cell == cell and not each.is_stub for each in self._program.definitions(name)):
+            return f"{name} still raises NotImplementedError, in cell {cell} at line {line}. Delete that line."
         return f"{name} is not written yet: it raises NotImplementedError. {self._why_missing(name)}".strip()
+
+    def _replaced_builtins(self, failure: Failure) -> str:
+        """`from numpy import *` gives `min` and `max` another meaning, even in cells that ran before it."""
+        code = " ".join(self._program.line(cell, line) for cell, line, _ in failure.frames if isinstance(cell, int))
+        used = sorted(set(re.findall(r"(?<![\w.])(min|max|round|sum|any|all|pow)\(", code)))
+        if not used or not (stars := self._program.bindings.get("*")):
+            return ""
+        return f"The `import *` in cell {stars[-1].cell} may have replaced Python's own {listed(used)}."
 
     def _why_missing(self, name: str) -> str:
         if name in self._program.broken_definitions:

@@ -72,3 +72,14 @@ def test_a_slip_in_hw4_loses_only_the_checks_of_its_function(course_grader, func
         function in each.functions for each in result.checks
     ]
     assert any(words in check.message + check.diagnosis for check in result.checks)
+
+
+def test_a_correct_kernel_and_estimator_pass_together_whatever_shapes_they_use(course_grader):
+    pieces = """
+flat_only = lambda u, beta, K=derivative_kernel: list(np.vectorize(lambda v: K(np.array([v]), beta)[0])(u))
+derivative_kernel, derivative_bandwidth = flat_only, lambda n, beta: 0.3 * n ** (-1 / (2 * beta + 1))
+def derivative_kde(x, xq, h, kernel):
+    return [kernel((x[abs(x - q) <= h, None] - q) / h).sum() / (len(x) * h**2) for q in xq]
+"""
+    work = submission_of("work", COURSE.assignment("hw4").reference.read_text("utf-8"), pieces)
+    assert course_grader.grade(Job(work, questions=("5",))).exit_code == 0

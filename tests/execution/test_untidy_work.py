@@ -1,5 +1,7 @@
 """Correct answers keep their marks, whatever else the notebook does."""
 
+from textwrap import indent
+
 import pytest
 
 from tests.support import CORRECT, IMPORTS, MEAN, SCALE, stub
@@ -96,6 +98,16 @@ def test_definitions_below_the_trouble_in_the_same_cell_count(grade, trouble):
     assert result.notes
 
 
+@pytest.mark.parametrize("header", ["if __name__ == '__main__':", "with np.errstate():", "if False: pass\nelse:"])
+def test_definitions_below_the_trouble_in_a_block_count(grade, header):
+    block = indent(f"open('/content/a.csv')\nimport absent, math\nONE = math.cos(0)\n{MEAN} * ONE", "    ")
+    assert grade(IMPORTS, f"{header}\n{block}", SCALE).score == 20
+
+
+def test_a_branch_that_was_not_taken_defines_nothing(grade):
+    assert grade(*CORRECT, "if True:\n    1 / 0\nelse:\n    def rescale(x, factor): return x").score == 20
+
+
 def test_cells_run_out_of_order_are_put_right(grade):
     annotated = "ONE = np.sqrt(1)\ndef sample_mean(x: np.ndarray, one=ONE):\n    return np.mean(x) * one"
     result = grade(annotated, SCALE, IMPORTS)
@@ -127,6 +139,7 @@ def test_a_global_that_rightly_shadows_a_builtin_is_left_alone(grade):
         "import matplotlib.pyplot as plt; plt.plot(x); plt.show()",
         "import matplotlib.pyplot as plt; assert not plt.get_fignums(); assert plt.hist(x)[0].sum(); plt.pause(99)",
         "import os; os.fork()",
+        "from tqdm.auto import tqdm, trange; assert list(tqdm(trange(2), desc='x')) == [0, 1]",
         "open('weights.csv').read()",
         "import multiprocessing; multiprocessing.Pool(4).map(abs, [1])",
         "import concurrent.futures as f; list(f.ProcessPoolExecutor(2).map(abs, [1]))",

@@ -100,6 +100,7 @@ def test_hostile_messages_are_refused(message):
         (np.ma.array([1.0, 2.0]), [1.0, 2.0]),
         (scipy.sparse.eye_array(2), [[1, 0], [0, 1]]),
         (Fraction(1, 4), 0.25),
+        ({np.int64(8), 1}, [1, 8]),
         (range(3), [0, 1, 2]),
         (np.longdouble(0.5), 0.5),
     ],

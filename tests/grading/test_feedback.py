@@ -65,6 +65,8 @@ def test_a_traceback_shows_only_the_students_cells(grade):
         ("class Work:\n    def rescale(x, factor):\n        return x", "inside a class"),
         ("import absent as t\ndef rescale(x, factor):\n    return t.mul(x)", "course does not install absent"),
         ("C = 1 / 0\ndef rescale(x, factor):\n    return C", "Cell 3 stopped at line 1 (`C = 1 / 0`): ZeroDivision"),
+        (stub("rescale(x, factor)") + "\n    return x * factor", "in cell 3 at line 3. Delete that line"),
+        ("def rescale(x, f): return x * max(f, 1.0)\nfrom numpy import *", "may have replaced Python's own max"),
         ("rescale = 3", "should be a function"),
     ],
 )

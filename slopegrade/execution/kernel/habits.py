@@ -10,11 +10,13 @@ import sys
 import threading
 import warnings
 from multiprocessing.context import BaseContext
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 import numpy.random.bit_generator
+
+from slopegrade.execution.kernel import stand_ins
+from slopegrade.execution.kernel.stand_ins import ignore
 
 
 class Output(io.TextIOBase):
@@ -44,15 +46,9 @@ class Output(io.TextIOBase):
         sys.stdout = sys.stderr = self
 
 
-def ignore(*_: object, **__: object) -> None:
-    """Stands in for what has no place in grading."""
-
-
 def tolerate() -> None:
     pdb.set_trace = ignore
-    selfcheck: Any = ModuleType("selfcheck")
-    selfcheck.check = ignore
-    sys.modules["selfcheck"] = selfcheck
+    stand_ins.install()
     _run_pools_in_threads()
 
 

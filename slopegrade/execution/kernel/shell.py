@@ -15,6 +15,7 @@ from IPython.utils.text import SList
 from slopegrade.execution.kernel import habits
 from slopegrade.execution.kernel.failures import cell_file_name, describe
 from slopegrade.execution.kernel.names import NameKeeper
+from slopegrade.execution.kernel.stand_ins import ignore
 from slopegrade.execution.protocol import (
     FILE_LIMIT,
     MEMORY_LIMIT,
@@ -75,12 +76,14 @@ class ForgivingShell(ZMQInteractiveShell):
         self._is_running_cell, kernel = True, os.getpid()
         for index, statement in enumerate(nodelist):
             self._record_progress(index)
-            for node in _separately(statement):
-                outcome = ExecutionResult(None)
+            pending = _separately(statement)
+            while pending:
+                node, outcome = pending.pop(0), ExecutionResult(None)
                 await super().run_ast_nodes([node], cell_name, "none", compiler, outcome)
                 end_if_forked_from(kernel)
                 self.undo_damage()
-                self._note(index, outcome.error_in_exec or outcome.error_before_exec)
+                if failure := self._note(index, outcome.error_in_exec or outcome.error_before_exec):
+                    pending[:0] = _definitions_below(node, failure.frames[0][1] if failure.frames else 0)
             self.names.remember(by_import=isinstance(statement, ast.Import | ast.ImportFrom))
         self._is_running_cell = False
         return False
@@ -96,14 +99,16 @@ class ForgivingShell(ZMQInteractiveShell):
             self.work.mkdir(exist_ok=True)
             os.chdir(self.work)
 
-    def _note(self, index: int, error: BaseException | None) -> None:
+    def _note(self, index: int, error: BaseException | None) -> Failure | None:
         is_over_quota = not is_within(self.work.parent, self.setup.file_bytes)
         if isinstance(error, MemoryError) or is_over_quota:
             # What it filled is still full. The grader starts again without this statement.
             self._record_progress(index, FILE_LIMIT if is_over_quota else MEMORY_LIMIT)
             os._exit(1)
-        if error is not None and len(self.failures) < _MAX_FAILURES:
-            self.failures.append((index, describe(error, self.work, self.setup.output_chars)))
+        failure = None if error is None else describe(error, self.work, self.setup.output_chars)
+        if failure and len(self.failures) < _MAX_FAILURES:
+            self.failures.append((index, failure))
+        return failure
 
     def _record_progress(self, index: int, limit: bytes = NO_LIMIT) -> None:
         self._progress.seek(0)
@@ -120,7 +125,7 @@ class ForgivingShell(ZMQInteractiveShell):
 
     def init_display_pub(self) -> None:
         super().init_display_pub()
-        self.display_pub.publish = self.display_pub.clear_output = habits.ignore
+        self.display_pub.publish = self.display_pub.clear_output = ignore
         vars(self.display_formatter)["format"] = lambda *_, **__: ({}, {})
 
     def ask_exit(self) -> None:
@@ -130,13 +135,29 @@ class ForgivingShell(ZMQInteractiveShell):
         return SList()
 
     # Outputs are never read, so nothing is spent on making them.
-    system = system_piped = showtraceback = showsyntaxerror = showindentationerror = habits.ignore
+    system = system_piped = showtraceback = showsyntaxerror = showindentationerror = ignore
 
 
 def end_if_forked_from(original: int) -> None:
     """A process that the student's code forked must not go on to speak for the kernel."""
     if os.getpid() != original:
         os._exit(0)
+
+
+def _definitions_below(statement: ast.stmt, line: int) -> list[ast.stmt]:
+    """What a failure at this line kept an `if`, `with` or `try` block from defining."""
+    if not isinstance(statement, ast.If | ast.With | ast.Try):
+        return []
+    for block in (statement.body, getattr(statement, "orelse", [])):
+        for index, failed in enumerate(block):
+            if failed.lineno <= line <= (failed.end_lineno or 0):
+                later = [part for each in block[index + 1 :] if _defines(each) for part in _separately(each)]
+                return _definitions_below(failed, line) + later
+    return []
+
+
+def _defines(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom | ast.Assign)
 
 
 def _separately(statement: ast.stmt) -> list[ast.stmt]:
