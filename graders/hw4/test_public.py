@@ -70,9 +70,7 @@ def once_its_pieces_pass(beta):
 @pytest.mark.points(5)
 @pytest.mark.question(5)
 @pytest.mark.parametrize("beta", [once_its_pieces_pass(beta) for beta in BETAS])
-@pytest.mark.hint(
-    "Each piece passed alone. Does your kernel take a short array, and your estimator one query?"
-)
+@pytest.mark.hint("Each piece passed alone. Does your kernel take a short array, and your estimator one query?")
 def test_mse_rate(student, reference, rng, beta):
     """Your kernel, estimator and bandwidth reach the optimal MSE rate for beta = {beta}."""
     bandwidths = {n: as_number(student.derivative_bandwidth(n, beta), "the bandwidth") for n in SAMPLE_SIZES}

@@ -130,7 +130,7 @@ class Grader:
             has_work=has_work,
             checks=checks,
             notes=sitting.notes if has_work else [NO_WORK, *sitting.notes],
-            written=written,
+            written=[answer for answer in written if answer.number in job.questions or not job.questions],
         )
         return _withheld_on_error(result, checks), sitting.student.evidence
 

@@ -27,6 +27,14 @@ def activate(root: Path) -> None:
     cloudpickle.register_pickle_by_value(sys.modules["graders"])  # the kernel cannot import them
 
 
+def forget(files: list[Path]) -> None:
+    """Make the next import of these files run them again."""
+    names = {file.stem for file in files}
+    for name, module in list(sys.modules.items()):
+        if name.rpartition(".")[2] in names and Path(getattr(module, "__file__", None) or "") in files:
+            del sys.modules[name]
+
+
 def load_reference(assignment: Assignment) -> ModuleType:
     activate(assignment.root)
     return import_module(f"reference.{assignment.name}")

@@ -32,7 +32,7 @@ class Suite:
 
     def __init__(self, starter: Starter, files: list[Path]) -> None:
         self._root = root = starter.assignment.root
-        self._plugin = CheckPlugin(starter)
+        self._plugin, self._reporter = CheckPlugin(starter), json_report.JSONReport()
         arguments = [
             *map(str, files),
             *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
@@ -41,7 +41,8 @@ class Suite:
             *("--json-report-file=none", "--json-report-omit", "log", "streams", "keywords", "traceback"),
         ]
         with self._isolated():
-            self._config = _prepareconfig(arguments, [json_report, _WithoutTerminal(), self._plugin])
+            modules.forget(files)  # pytest keeps a module that failed half-way, and would collect that half
+            self._config = _prepareconfig(arguments, [json_report, self._reporter, _WithoutTerminal(), self._plugin])
             self._config._do_configure()
             self._session = pytest.Session.from_config(self._config)
             self._session.exitstatus = pytest.ExitCode.OK
@@ -66,17 +67,13 @@ class Suite:
 
     @contextmanager
     def _reported(self) -> Iterator[dict[str, Any]]:
-        """pytest-json-report's report of what happens inside the block. A new reporter holds nothing stale."""
-        reporter = _Reporter(self._config)
+        """pytest-json-report's report of what happens inside the block."""
+        json_report.JSONReport.__init__(self._reporter, self._config)  # so that it holds nothing of the last submission
+        self._reporter.pytest_sessionstart(self._session)
         report: dict[str, Any] = {}
-        self._config.pluginmanager.register(reporter)
-        reporter.pytest_sessionstart(self._session)
-        try:
-            yield report
-        finally:
-            self._config.pluginmanager.unregister(reporter)
-        reporter.pytest_sessionfinish(self._session)
-        report.update(reporter.report)
+        yield report
+        self._reporter.pytest_sessionfinish(self._session)
+        report.update(self._reporter.report)
 
     @contextmanager
     def _isolated(self) -> Iterator[None]:
@@ -95,12 +92,6 @@ class Suite:
             raise GraderError(f"The checks stopped pytest: {error!r}") from None
         finally:
             os.environ.update(hidden)
-
-
-class _Reporter(json_report.JSONReport):
-    def pytest_addhooks(self, pluginmanager: pytest.PytestPluginManager) -> None:
-        if not hasattr(pluginmanager.hook, "pytest_json_runtest_stage"):  # the first reporter has added them
-            super().pytest_addhooks(pluginmanager)
 
 
 class _WithoutTerminal:

@@ -149,3 +149,24 @@ def test_an_author_can_debug_with_plain_pytest(course_root, tmp_path):
     output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False).stdout
     assert "3 failed, 1 passed" in output
     assert "sign is flipped" in output
+
+
+def test_a_file_that_loads_only_in_part_withholds_every_grade(course_root, launcher):
+    checks = course_root / "graders/hw1/test_hidden.py"
+    write(checks, checks.read_text().replace("@pytest.mark.points(2.5)", "1 / 0\n@pytest.mark.points(2.5)"))
+    grader, job = Grader(Course.load(course_root), launcher=launcher), Job(Submission("a.ipynb", notebook(*CORRECT)))
+    assert [grader.grade(job).status for _ in range(2)] == ["grader_error"] * 2
+
+
+def test_graders_may_be_packages_and_send_their_own_functions(course_root, grade_with):
+    write(course_root / "graders/__init__.py", "")
+    write(course_root / "graders/hw1/__init__.py", "")
+    checks = """
+        def double(x):
+            return 2 * x
+
+        @pytest.mark.points(1)
+        def test_it(student):
+            assert student.apply(double, 1) == 2
+    """
+    assert grade_with(checks, MEAN, "def apply(f, x): return f(x)", whole=True).score == 1
