@@ -31,7 +31,7 @@ from slopegrade.execution.protocol import (
     channel_over,
 )
 from slopegrade.execution.requests import NEXT_CHECK
-from slopegrade.execution.scratch import is_within, make_scratch, remove_scratch
+from slopegrade.execution.scratch import fill_scratch, is_within, new_scratch_path
 from slopegrade.execution.watchdog import MEGABYTE, Watchdog, over_memory, over_quota
 from slopegrade.notebook.program import Place
 
@@ -80,15 +80,12 @@ class Kernel:
     def _start(self, surroundings: Surroundings) -> None:
         limits, launcher = surroundings.limits, surroundings.launcher
         given = {f"{WORK_FOLDER}/{name}": content for name, content in surroundings.files.items()}
-        scratch = make_scratch({**given, PROGRESS_FILE: PROGRESS.pack(0, 0, NO_LIMIT)})
+        scratch = new_scratch_path()
+        process = launcher.launch(scratch)
+        self._resources.callback(launcher.release, process, scratch)
+        fill_scratch(scratch, {**given, PROGRESS_FILE: PROGRESS.pack(0, 0, NO_LIMIT)})
         self._scratch, self._file_bytes = scratch, limits.files_mb * MEGABYTE + sum(map(len, given.values()))
         self._given = {scratch / name: _stamp(scratch / name) for name in given}
-        try:
-            process = launcher.launch(scratch)
-        except BaseException:
-            remove_scratch(scratch)
-            raise
-        self._resources.callback(launcher.release, process, scratch)
         self._progress = self._resources.enter_context((scratch / PROGRESS_FILE).open("rb", buffering=0))
         self._channel = Channel(process.reader, process.writer)
         self._resources.callback(self._channel.close)

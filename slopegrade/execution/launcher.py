@@ -32,7 +32,8 @@ class Launcher(Protocol):
     def preload(self, modules: Iterable[str]) -> None:
         """Say what the next notebook imports, so that the slow, common libraries are ready."""
 
-    def launch(self, scratch: Path) -> KernelProcess: ...
+    def launch(self, scratch: Path) -> KernelProcess:
+        """Make this folder, and start a kernel that waits for its set-up."""
 
     def release(self, process: KernelProcess, scratch: Path) -> None:
         """Clear up after a kernel that has been killed."""
@@ -120,6 +121,7 @@ class FreshLauncher:
         self._modules = _preload_request(modules)
 
     def launch(self, scratch: Path) -> KernelProcess:
+        scratch.mkdir(0o700)
         process = subprocess.Popen(
             python_command("slopegrade.execution.kernel.start", str(os.getpid()), _font_cache(), *self._modules),
             stdin=subprocess.PIPE,

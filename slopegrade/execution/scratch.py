@@ -13,14 +13,20 @@ _MAX_SOCKET_FOLDER = 60  # the kernel's sockets live in it, and a socket's path 
 _SHARED_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm")
 
 
-def make_scratch(files: Mapping[str, bytes]) -> Path:
-    too_long = os.name == "posix" and len(os.fsencode(os.path.realpath(tempfile.gettempdir()))) > _MAX_SOCKET_FOLDER
-    scratch = Path(tempfile.mkdtemp(prefix="slopegrade-", dir="/tmp" if too_long else None)).resolve()
+def new_scratch_path() -> Path:
+    """A name for a scratch folder. Whoever will remove the folder makes it, so that a killed grader leaves none."""
+    parent = Path(tempfile.gettempdir()).resolve()
+    if os.name == "posix" and len(os.fsencode(parent)) > _MAX_SOCKET_FOLDER:
+        parent = Path("/tmp").resolve()
+    return parent / f"slopegrade-{os.urandom(6).hex()}"
+
+
+def fill_scratch(scratch: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
         with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):  # a helper that clashes with the data
-            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            for folder in reversed(Path(name).parents[:-1]):
+                (scratch / folder).mkdir(exist_ok=True)
             (scratch / name).write_bytes(content)
-    return scratch
 
 
 def is_within(scratch: Path, limit: int) -> bool:

@@ -31,6 +31,7 @@ def main() -> None:
                 case ["preload", modules, font_cache]:
                     preload(modules, font_cache)
                 case ["fork", scratch]:
+                    Path(scratch).mkdir(0o700)
                     pid = _fork_kernel(grader, descriptors[0])
                     kernels[pid] = scratch
                     grader.send(str(pid).encode())
