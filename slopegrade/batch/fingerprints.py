@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-import slopegrade
 from slopegrade.course import Assignment, Course
+from slopegrade.execution.environment import BUILT_IN_COURSE, ENGINE, package_folders
 from slopegrade.gradebook.records import HandIn
 from slopegrade.notebook.imports import imported_modules
 
@@ -23,8 +23,7 @@ def digest(*values: object) -> str:
 
 @cache
 def engine_digest() -> str:
-    root = Path(slopegrade.__file__).resolve().parent
-    return _digest_of_files(root, [path for path in _files_under(root) if not path.is_relative_to(root / "_course")])
+    return _digest_of_files(ENGINE, [path for path in _files_under(ENGINE) if not path.is_relative_to(BUILT_IN_COURSE)])
 
 
 def course_files(course: Course) -> list[Path]:
@@ -87,5 +86,5 @@ def _digest_of_files(root: Path, files: Iterable[Path]) -> str:
 
 def _environment() -> list[str]:
     """Python's version and every package's, since installing what a student imports can change their score."""
-    folders = [Path(path) for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+    folders = map(Path, package_folders())
     return [sys.version, *sorted(path.name for folder in folders for path in folder.glob("*.dist-info"))]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from slopegrade.errors import Interrupted, SlopegradeError
-from slopegrade.execution.environment import ONE_THREAD, skip_slow_imports
+from slopegrade.execution.environment import BUILT_IN_COURSE, ONE_THREAD, skip_slow_imports
 from slopegrade.text import printable
 
 COMMANDS = {
@@ -104,8 +104,7 @@ def _parse(argv: list[str], course: Path | None) -> argparse.Namespace:
 
 
 def _default_course() -> Path:
-    built_in = Path(__file__).resolve().parents[1] / "_course"
-    return built_in if built_in.is_dir() and not Path("course.toml").is_file() else Path.cwd()
+    return BUILT_IN_COURSE if BUILT_IN_COURSE.is_dir() and not Path("course.toml").is_file() else Path.cwd()
 
 
 def _interrupt(*_: object) -> None:

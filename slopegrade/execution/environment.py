@@ -14,6 +14,9 @@ _INHERITED = (
     "OPENBLAS_L2_SIZE",
 )
 
+ENGINE = Path(__file__).resolve().parents[1]
+BUILT_IN_COURSE = ENGINE / "_course"  # only an installed copy has it
+
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "NUMEXPR_NUM_THREADS"), "1"
 )
@@ -24,14 +27,18 @@ def skip_slow_imports() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
+def package_folders() -> list[str]:
+    """Where this process finds installed packages."""
+    return [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+
+
 def python_command(module: str, *arguments: str) -> list[str]:
     """A command that calls `main()` of one of this engine's modules, with this process's packages and no others."""
-    engine = str(Path(__file__).resolve().parents[2])
-    packages = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+    engine = str(ENGINE.parent)
     program = f"""
 import gc, sys
 gc.disable()
-sys.path += [path for path in {packages!r} if path not in sys.path]
+sys.path += [path for path in {package_folders()!r} if path not in sys.path]
 sys.path.insert(0, {engine!r})
 import slopegrade
 del sys.path[0]

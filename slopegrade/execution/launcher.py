@@ -17,6 +17,7 @@ from typing import BinaryIO, Protocol, cast
 
 from slopegrade.errors import GraderError
 from slopegrade.execution.environment import kernel_environment, python_command
+from slopegrade.execution.kernel.preloading import worth_preloading
 from slopegrade.execution.scratch import remove_scratch
 
 
@@ -45,12 +46,6 @@ def default_launcher() -> Launcher:
     return ForkingLauncher() if sys.platform == "linux" else FreshLauncher()
 
 
-def _preload_request(modules: Iterable[str]) -> list[str]:
-    from slopegrade.execution.kernel.preloading import worth_preloading
-
-    return worth_preloading(modules)
-
-
 def _font_cache() -> str:
     from platformdirs import user_cache_path
 
@@ -77,7 +72,7 @@ class ForkingLauncher:
             )
 
     def preload(self, modules: Iterable[str]) -> None:
-        if wanted := [name for name in _preload_request(modules) if name not in self._loaded]:
+        if wanted := [name for name in worth_preloading(modules) if name not in self._loaded]:
             self._loaded.update(wanted)
             self._tell("preload", wanted, _font_cache())
 
@@ -118,7 +113,7 @@ class FreshLauncher:
         self._running: dict[int, subprocess.Popen[bytes]] = {}
 
     def preload(self, modules: Iterable[str]) -> None:
-        self._modules = _preload_request(modules)
+        self._modules = worth_preloading(modules)
 
     def launch(self, scratch: Path) -> KernelProcess:
         scratch.mkdir(0o700)

@@ -5,14 +5,12 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-import slopegrade
 from slopegrade.course import Course
 from slopegrade.errors import GraderError
+from slopegrade.execution.environment import BUILT_IN_COURSE
 from slopegrade.execution.protocol import Confinement, Greeting
 from slopegrade.execution.sandbox.paths import installation
 from slopegrade.text import listed
-
-BUILT_IN_COURSE = Path(slopegrade.__file__).resolve().parent / "_course"
 
 
 def confinement_for(course: Course, private: Iterable[Path]) -> Confinement:

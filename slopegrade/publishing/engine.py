@@ -10,12 +10,11 @@ from packaging.utils import canonicalize_name
 
 from slopegrade.bundled.launch import SUPPORTED
 from slopegrade.course import Course
-from slopegrade.grading.guarding import BUILT_IN_COURSE
+from slopegrade.execution.environment import BUILT_IN_COURSE, ENGINE
 from slopegrade.publishing.order import Files, UnfitError
 from slopegrade.publishing.templating import fill
 
-_ENGINE = Path(__file__).resolve().parents[1]
-_PROJECT = BUILT_IN_COURSE if BUILT_IN_COURSE.is_dir() else _ENGINE.parent  # installed, or a checkout
+_PROJECT = BUILT_IN_COURSE if BUILT_IN_COURSE.is_dir() else ENGINE.parent  # installed, or a checkout
 
 # What grading one student's work takes. The built-in course, which holds the solutions, is not among them.
 _PACKAGES = ("bundled", "checks", "execution", "grading", "notebook", "reports")
@@ -25,14 +24,14 @@ _SUFFIXES = (".py", ".html", ".css", ".js")
 
 def engine_files(course: Course) -> Files:
     paths = [
-        *_ENGINE.glob("*.py"),
-        *(_ENGINE / "cli" / f"{name}.py" for name in _COMMANDS),
-        *(path for name in _PACKAGES for path in (_ENGINE / name).rglob("*") if path.suffix in _SUFFIXES),
+        *ENGINE.glob("*.py"),
+        *(ENGINE / "cli" / f"{name}.py" for name in _COMMANDS),
+        *(path for name in _PACKAGES for path in (ENGINE / name).rglob("*") if path.suffix in _SUFFIXES),
     ]
     project = tomllib.loads((_PROJECT / "pyproject.toml").read_text("utf-8"))["project"]
     extras = _requirement_lines(course.root / "requirements.txt")
     return {
-        **{f"slopegrade/{path.relative_to(_ENGINE).as_posix()}": path.read_bytes() for path in sorted(paths)},
+        **{f"slopegrade/{path.relative_to(ENGINE).as_posix()}": path.read_bytes() for path in sorted(paths)},
         f"slopegrade/bundled/{SUPPORTED}": _text([*project["dependencies"], *extras]),
         "requirements.txt": _text([*_pinned(project["dependencies"]), *extras]),
         "grade.py": fill("grade.py"),

@@ -6,9 +6,9 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from math import fsum
 from shutil import get_terminal_size
 
+from slopegrade.reports.wording import hint, slopes, tally
 from slopegrade.results import Check, Result
 from slopegrade.text import printable, shortened
 
@@ -61,17 +61,17 @@ def render(result: Result, file_name: str) -> Iterator[Line]:
 
 
 def _question(question: str, checks: list[Check], width: int) -> Iterator[Line]:
-    score, most = fsum(check.score for check in checks), fsum(check.max_score for check in checks)
-    yield _row([(question, "bold")], f"{score:g} / {most:g}", _colour(score == most), width)
+    yield _row(
+        [(question, "bold")], tally(checks), _colour(all(each.score == each.max_score for each in checks)), width
+    )
     said: set[str] = set()
     for check in checks:
         mark, colour = _MARKS[check.outcome]
         title = [("  ", ""), (mark, colour), (f" {check.title}", ""), (" (hidden)" if check.hidden else "", "dim")]
-        yield _row(title, f"{check.score:g} / {check.max_score:g}", "dim", width)
-        for rate in check.rates if check.outcome == "passed" else ():
-            yield [(f"      {rate.label}: slope {rate.slope:.3f}, theory {rate.expected:.3f}", "dim")]
-        hint = f"Try: {check.hint}" if check.hint and "is not written yet" not in check.message else ""
-        for text, style in ((check.message, ""), (check.diagnosis, "bold yellow"), (hint, "cyan")):
+        yield _row(title, tally([check]), "dim", width)
+        for slope in slopes(check) if check.outcome == "passed" else ():
+            yield [(f"      {slope}", "dim")]
+        for text, style in ((check.message, ""), (check.diagnosis, "bold yellow"), (hint(check), "cyan")):
             if text and text not in said and check.outcome != "error":
                 said.add(text)  # one mistake often fails several checks in the same way
                 yield from _quoted(text, style, width)

@@ -1,4 +1,4 @@
-"""Plain-text wording that the reports for other programs share."""
+"""Plain-text wording that the terminal and the reports for other programs share."""
 
 from collections.abc import Iterable
 from math import fsum
@@ -8,10 +8,16 @@ from slopegrade.results import Check
 
 def feedback_text(check: Check) -> str:
     """What happened and what to try. Pass a check of `Result.for_student()`."""
-    hint = f"Try: {check.hint}" if check.hint and "is not written yet" not in check.message else ""
-    slopes = [f"{rate.label}: slope {rate.slope:.3f}, theory {rate.expected:.3f}" for rate in check.rates]
-    parts = slopes if check.outcome == "passed" else [check.message, check.diagnosis, hint]
+    parts = slopes(check) if check.outcome == "passed" else [check.message, check.diagnosis, hint(check)]
     return "\n".join(filter(None, parts))
+
+
+def hint(check: Check) -> str:
+    return f"Try: {check.hint}" if check.hint and "is not written yet" not in check.message else ""
+
+
+def slopes(check: Check) -> list[str]:
+    return [f"{rate.label}: slope {rate.slope:.3f}, theory {rate.expected:.3f}" for rate in check.rates]
 
 
 def tally(checks: Iterable[Check]) -> str:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from slopegrade.execution.environment import package_folders
+
 DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 
 _SYSTEM = (
@@ -26,7 +28,8 @@ def installation() -> list[Path]:
     paths = [
         *_SYSTEM,
         *(f"{prefix}/{part}" for prefix in prefixes for part in ("bin", "lib", "lib64", "pyvenv.cfg", "Python")),
-        *(path for path in sys.path if path.endswith(("site-packages", "dist-packages", "lib-dynload"))),
+        *package_folders(),
+        *(path for path in sys.path if path.endswith("lib-dynload")),
         sysconfig.get_path("stdlib"),
     ]
     return sorted({Path(path).resolve() for path in paths if os.access(path, os.F_OK)})
